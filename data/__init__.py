@@ -1,0 +1,1 @@
+"""The course's own images. `draw.py` made them."""

@@ -1,0 +1,1 @@
+"""The lessons, shipped with the package so that `mrf-lesson copy` can find them."""
