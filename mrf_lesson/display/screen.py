@@ -1,0 +1,85 @@
+"""A row of panels that stays live in the browser. Slider views and the bench both show one."""
+
+import asyncio
+import base64
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from .._png import png_of
+from .chart import svg_of
+from .figures import Still, describe, draw
+from .panel import Curves, Panel
+
+
+class Screen(anywidget.AnyWidget):
+    """Panels, and a line for anything that went wrong. All text is shown as plain text."""
+
+    _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("screen.css").read_text(encoding="utf-8")
+
+    drawn: traitlets.List = traitlets.List().tag(sync=True)
+    problem = traitlets.Unicode().tag(sync=True)
+    panels: Sequence[Panel] = ()
+
+    def show(self, panels: Sequence[Panel]) -> None:
+        """Replace what is on the screen, in one message to the browser."""
+        self.panels = panels
+        with self.hold_sync():
+            self.drawn, self.problem = [_for_browser(one) for one in panels], ""
+
+
+def _for_browser(one: Panel) -> dict[str, Any]:
+    common = {"title": one.title, "aspect": one.aspect, "key": list(one.key.items())}
+    if isinstance(one, Curves):
+        return {**common, "svg": svg_of(one)}
+    png = base64.b64encode(png_of(one.indices, one.palette)).decode()
+    rows, columns = one.indices.shape
+    numbers = "".join(
+        f'<text x="{40 * j + 20}" y="{40 * i + 25}" style="fill:{colour}">{text}</text>'
+        for i, j, text, colour in one.labels()
+    )
+    svg = f'<svg viewBox="0 0 {40 * columns} {40 * rows}" text-anchor="middle">{numbers}</svg>'
+    return {**common, "png": png, "svg": svg}
+
+
+class Redraw:
+    """Call this after every change: a burst of changes then costs a single `paint`."""
+
+    def __init__(self, paint: Callable[[], None], screen: Screen) -> None:
+        self._paint, self._screen, self._pending = paint, screen, False
+
+    def __call__(self, _change: object = None) -> None:
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:  # a script or a test: there is no queue of clicks to wait for
+            self._now()
+            return
+        if not self._pending:
+            self._pending = True
+            loop.call_later(0.001, self._now)
+
+    def _now(self) -> None:
+        self._pending = False
+        try:
+            self._paint()
+        except Exception as error:  # a notebook shows nothing of an exception in a callback
+            self._screen.problem = f"{type(error).__name__}: {error}"
+
+
+class LiveBox(ipywidgets.VBox):
+    """Controls and a screen, which leave a still picture for readers who have no kernel."""
+
+    screen: Screen
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
+        panels = self.screen.panels
+        data, metadata = Still(draw(panels), describe(panels))._repr_mimebundle_()
+        return {**super()._repr_mimebundle_(**options), **data}, metadata
+
+    def __repr__(self) -> str:
+        return f"<{describe(self.screen.panels)}>"

@@ -1,0 +1,36 @@
+"""The course's own pictures."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from .._checks import Page, one_of
+
+_FOLDER = Path(str(files("mrf_lesson.data")))
+NAMES = ("bayes", "markov", "gibbs", "ising", "letter_a", "notes", "thin_print", "line_art")
+
+
+def example(name: str = "bayes") -> Page:
+    """A clean ±1 page.
+
+    "bayes", "markov", "gibbs" and "ising" are words in one hand. The others are "letter_a"
+    (thick strokes), "notes" (400×300 of handwriting), "thin_print", "line_art" and "photo_truth"
+    (the ink of `example_photo`).
+
+    >>> ml.example("bayes").shape
+    (88, 177)
+    """
+    one_of(name, "name", (*NAMES, "photo_truth"))
+    with Image.open(_FOLDER / f"{name}.png") as picture:
+        return np.where(np.asarray(picture), np.int8(-1), np.int8(1))
+
+
+def example_photo() -> Path:
+    """The path of a simulated phone photo of a note, with a shadow and a stain.
+
+    >>> ml.example_photo().name
+    'photo.jpg'
+    """
+    return _FOLDER / "photo.jpg"
