@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
+from mrf_lesson._checks import Page, as_page
 from mrf_lesson.images.binarise import binarise
 
 Source = str | os.PathLike[str] | BinaryIO
@@ -21,9 +22,7 @@ _LOSSLESS = [".png", ".tif", ".tiff", ".bmp", ".gif", ".pbm", ".webp"]
 _TOO_LARGE = f"is past the limit of {MAX_PIXELS // 10**6} megapixels. Crop it or scale it down."
 
 
-def load_image(
-    source: Source, *, invert: bool = False, page: int | None = None
-) -> NDArray[np.int8]:
+def load_image(source: Source, *, invert: bool = False, page: int | None = None) -> Page:
     """Read a scan or a photo at full size as ink (+1) and paper (−1).
 
     `source` is a path or a binary file. Dark is ink; `invert=True` is for light writing on a
@@ -85,9 +84,7 @@ def encode(image: ArrayLike, suffix: str = ".png") -> bytes:
             f"A name ending in {suffix!r} is not a format that keeps every pixel. "
             f"End the name in one of {', '.join(_LOSSLESS)}."
         )
-    if not np.isin(image, (-1, 1)).all():
-        raise ValueError("The image must hold only +1 (ink) and −1 (paper).")
-    picture = Image.fromarray(np.asarray(image) < 0)
+    picture = Image.fromarray(as_page(image, "image") < 0)
     file = io.BytesIO()
     picture.save(file, Image.registered_extensions()[suffix], lossless=True)
     return file.getvalue()
@@ -145,8 +142,8 @@ def _why_unknown(start: bytes) -> str:
     if b"%PDF-" in start:
         return "is a PDF, not a picture. Export the page as PNG, or take a screenshot of it."
     return (
-        "is truncated, damaged or in a format that cannot be read (such as a 12-bit colour TIFF). "
-        "Export it again as PNG, JPEG, BMP, TIFF, GIF, WebP, PBM or HEIC."
+        "is truncated, damaged or in a format that cannot be read (such as a TIFF of 12-bit "
+        "colour or 64-bit floats). Export it again as PNG, JPEG, BMP, TIFF, GIF, WebP, PBM or HEIC."
     )
 
 
@@ -161,4 +158,6 @@ def _greys(picture: Image.Image) -> NDArray[np.float32]:
     if not np.isfinite(grey).all():
         raise ValueError("The picture holds NaN or infinite values. Replace them with greys.")
     grey -= min(grey.min(), 0)
-    return grey / np.float32(65535 if picture.mode.startswith("I;16") else max(grey.max(), 1))
+    grey /= 65535 if picture.mode.startswith("I;16") else max(grey.max(), 1)
+    white_is_zero = picture.getexif().get(ExifTags.Base.PhotometricInterpretation) == 0
+    return 1 - grey if white_is_zero else grey
