@@ -61,6 +61,7 @@ def _open(folder: Path, browser: bool, port: int) -> None:
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
             f"--LabApp.open_browser={browser}",
+            "--MappingKernelManager.transport_encryption=auto",
             "--ServerApp.allow_root=True",  # in a container there is often no other user
         ]
     )

@@ -29,7 +29,7 @@ def opened(home):
     settings = {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_DATA_DIR": str(home)}
     log = home / "log"
     with log.open("w") as output:
-        server = psutil.Popen(
+        server = subprocess.Popen(
             [command, "open", "--no-browser", "--port", str(free_port())],
             cwd=home,
             env=os.environ | settings,
@@ -41,7 +41,7 @@ def opened(home):
         while not (link := LINK.search(log.read_text())):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
-        yield server, int(link[1]), link[2], link[3]
+        yield psutil.Process(server.pid), int(link[1]), link[2], link[3]
     finally:
         server.terminate()
         server.wait(30)
@@ -70,9 +70,11 @@ def test_open_serves_lesson_00_privately_and_keeps_edits(tmp_path):
         assert get(port, f"{path}?token={token}")[0] == 200
         assert get(port, f"/api/contents/{FIRST}")[0] == 403
         assert get(port, f"/api/contents/{FIRST}?token=wrong")[0] == 403
+        # On Windows the command is only a launcher for the server.
+        processes = server.children(recursive=True) if os.name == "nt" else [server]
         addresses = {
             connection.laddr.ip
-            for process in [server, *server.children()]  # on Windows the command is a launcher
+            for process in processes
             for connection in process.net_connections()
             if connection.status == psutil.CONN_LISTEN
         }

@@ -14,6 +14,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -50,6 +51,7 @@ def execute(notebook: NotebookNode) -> list[tuple[float, str]]:
     client = NotebookClient(
         notebook,
         kernel_name="python3",
+        config=Config(KernelManager={"transport_encryption": "auto"}),  # or the kernel warns
         timeout=300,
         coalesce_streams=True,
         record_timing=False,

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.x"]
+        python: ["3.11", "3.15"]  # the oldest supported, and the newest that numba supports
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
