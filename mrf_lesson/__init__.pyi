@@ -1,8 +1,11 @@
 # The public names. "x as x" is how a stub tells editors and type checkers that x is public.
+from . import denoising as denoising
 from . import kernels as kernels
 from . import triples as triples
+from .denoising import denoise as denoise
 from .display import diagrams as diagrams
 from .display import panel as panel
+from .display.bench.widget import bench as bench
 from .display.figures import error_map as error_map
 from .display.figures import scoreboard as scoreboard
 from .display.figures import show as show
@@ -39,3 +42,4 @@ from .solvers.smoothing import median as median
 from .solvers.smoothing import smooth as smooth
 from .zoo import published_errors as published_errors
 from .zoo import published_zoo as published_zoo
+from .exercises.checking import check as check

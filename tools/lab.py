@@ -33,7 +33,7 @@ _SETTINGS = {
     "apputils-extension/themes": {"adaptive-theme": True},  # follow the browser's light or dark
     "docmanager-extension/plugin": {"autosave": False},
 }
-_PANEL = "jupyterapp.shell.currentWidget"
+_PANEL = "jupyterapp?.shell.currentWidget"
 
 
 @dataclass
@@ -107,7 +107,7 @@ class Lab:
                 f"{self.url}/lab/workspaces/{name}/tree/{name}/{path.name}?token={self.token}"
             )
             page.wait_for_function(
-                f"""window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel?.status === "idle"
+                f"""window.{_PANEL}?.sessionContext?.session?.kernel?.status === "idle"
                     && document.body.dataset.jpThemeName?.toLowerCase().includes("{theme}")
                     && !document.getElementById("jupyterlab-splash")"""
             )

@@ -76,10 +76,14 @@ class LiveBox(ipywidgets.VBox):
 
     screen: Screen
 
+    def panels(self) -> Sequence[Panel]:
+        """What the still picture shows."""
+        return self.screen.panels
+
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
-        panels = self.screen.panels
+        panels = self.panels()
         data, metadata = Still(draw(panels), describe(panels))._repr_mimebundle_()
         return {**super()._repr_mimebundle_(**options), **data}, metadata
 
     def __repr__(self) -> str:
-        return f"<{describe(self.screen.panels)}>"
+        return f"<{describe(self.panels())}>"
