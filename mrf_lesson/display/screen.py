@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from .._png import png_of
 from .chart import svg_of
 from .figures import Still, describe, draw
 from .panel import Curves, Panel
+
+_LULL, _LONGEST_WAIT = 0.01, 0.1  # seconds
 
 
 class Screen(anywidget.AnyWidget):
@@ -51,7 +54,9 @@ class Redraw:
     """Call this after every change: a burst of changes then costs a single `paint`."""
 
     def __init__(self, paint: Callable[[], None], screen: Screen) -> None:
-        self._paint, self._screen, self._pending = paint, screen, False
+        self._paint, self._screen = paint, screen
+        self._timer: asyncio.TimerHandle | None = None
+        self._painted = self._deadline = 0.0
 
     def __call__(self, _change: object = None) -> None:
         try:
@@ -59,16 +64,22 @@ class Redraw:
         except RuntimeError:  # a script or a test: there is no queue of clicks to wait for
             self._now()
             return
-        if not self._pending:
-            self._pending = True
-            loop.call_later(0.001, self._now)
+        now = time.monotonic()
+        # A change hard on the heels of another, or of a paint, was queued: wait for the rest.
+        queued = self._timer is not None or now - self._painted < _LULL
+        if self._timer is None:
+            self._deadline = now + _LONGEST_WAIT
+        else:
+            self._timer.cancel()
+        self._timer = loop.call_later(min(_LULL, self._deadline - now) if queued else 0, self._now)
 
     def _now(self) -> None:
-        self._pending = False
+        self._timer = None
         try:
             self._paint()
         except Exception as error:  # a notebook shows nothing of an exception in a callback
             self._screen.problem = f"{type(error).__name__}: {error}"
+        self._painted = time.monotonic()
 
 
 class LiveBox(ipywidgets.VBox):
