@@ -151,6 +151,14 @@ def test_an_ablation_is_one_click_and_undone_by_another(label, change):
     assert bench.model == MODEL
 
 
+def test_tune_is_not_repeated_until_something_changes(monkeypatch):
+    state, calls = State(), []
+    monkeypatch.setattr(ml, "tune", lambda *args, **kw: calls.append(1) or MODEL)
+    for action in [state.tune, state.tune, state.wipe, state.tune, state.tune]:
+        action()
+    assert len(calls) == 2
+
+
 def test_tune_and_restore():
     bench = ml.bench(beta=0.2)
     click(bench, "Tune β, h")

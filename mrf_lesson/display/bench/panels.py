@@ -60,7 +60,7 @@ def curves(state: State) -> list[Curves]:
     errors = chart("error", "% of pixels", run.errors, stored.errors)
     if run.energies:
         return [errors, chart("energy", "E per pixel", run.energies, stored.energies)]
-    return [errors, chart("flips (this kernel has no energy)", "pixels", run.flips, stored.flips)]
+    return [errors, chart("flips (no energy)", "pixels", run.flips, stored.flips)]
 
 
 def status(state: State) -> str:

@@ -33,7 +33,7 @@ class State:
         self.originals = {name: ml.shrink(page) for name, page in self.originals.items()}
         self.pages = dict(self.originals)  # with whatever has been drawn on them
         self.pinned: Run | None = None
-        self.playing = self.flashing = False
+        self.playing = self.flashing = self._tuned = False
         self._sweep: int | None = None  # None stays at the end of the run, however long it is
 
     # What follows from the settings is worked out when it is first needed, and then kept.
@@ -69,7 +69,7 @@ class State:
     def _forget(self, *names: str) -> None:
         if "run" in vars(self) and self.sweep == self.run.last:
             self._sweep = None
-        self.flashing = False
+        self.flashing = self._tuned = False
         for name in names:
             vars(self).pop(name, None)
 
@@ -110,6 +110,8 @@ class State:
             raise ValueError("Tuning counts wrong pixels against the clean page: add some noise.")
         if s.solver == "denoise":
             raise ValueError("denoise chooses its own parameters. Pick another solver to tune.")
+        if self._tuned:  # so that impatient clicks do not queue up
+            return
         tuned = ml.tune(
             self.noisy,
             self.clean,
@@ -117,6 +119,7 @@ class State:
             solver=lambda y, model: SOLVERS[s.solver](y, model, s.rate, s.gamma, False),
         )
         self.set(model=tuned, ablation=None)
+        self._tuned = True
 
     # The picture
 
