@@ -26,7 +26,11 @@ def free_port():
 def opened(home):
     """Run the command in `home`. Yield its process, and the port, path and token of its link."""
     command = shutil.which("mrf-lesson", path=sysconfig.get_path("scripts"))
-    settings = {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_DATA_DIR": str(home)}
+    settings = {
+        "JUPYTER_CONFIG_DIR": str(home),
+        "JUPYTER_DATA_DIR": str(home),
+        "JUPYTER_PREFER_ENV_PATH": "0",  # Jupyter's default outside a virtual environment
+    }
     log = home / "log"
     with log.open("w") as output:
         server = subprocess.Popen(
