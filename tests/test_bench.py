@@ -84,6 +84,8 @@ def test_a_refusal_is_explained_and_the_bench_goes_on(settings, reason):
     bench = ml.bench(**settings)
     click(bench, "Step", "Play", "Pin", "Run")
     assert reason in status(bench) and np.array_equal(bench.image, bench.noisy)
+    click(bench, "Tune β, h")
+    assert reason in status(bench)
     bench.controls.settings["solver"].value = "ICM, raster"
     assert "mrf-problem" not in status(bench) and not np.array_equal(bench.image, bench.noisy)
 

@@ -29,7 +29,7 @@ def binarise(grey: ArrayLike) -> Page:
     threshold = lighting.ink_threshold(grey, paper)
     ink = _broad_marks(grey, paper, threshold, window)
     if threshold > 0:
-        ink |= _strokes(grey / paper, threshold, window)
+        ink |= _strokes(np.divide(grey, paper, out=paper), threshold, window)
     return _as_page(ink)
 
 

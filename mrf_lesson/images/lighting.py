@@ -133,4 +133,10 @@ def working_copy(grey: Greys) -> Greys:
 
 def enlarge(small: Greys, shape: tuple[int, ...]) -> Greys:
     """A working copy back at full size."""
-    return np.array(Image.fromarray(small).resize((shape[1], shape[0]), Image.Resampling.BILINEAR))
+    wide = Image.fromarray(small).resize((shape[1], len(small)), Image.Resampling.BILINEAR)
+    large, scale = np.empty(shape, np.float32), len(small) / shape[0]
+    for top in range(0, shape[0], 256):  # in bands, or a large photo would be copied three times
+        band = large[top : top + 256]
+        box = (0, top * scale, shape[1], min((top + len(band)) * scale, len(small)))
+        band[:] = np.asarray(wide.resize((shape[1], len(band)), Image.Resampling.BILINEAR, box))
+    return large

@@ -112,13 +112,12 @@ class State:
             raise ValueError("denoise chooses its own parameters. Pick another solver to tune.")
         if self._tuned:  # so that impatient clicks do not queue up
             return
-        tuned = ml.tune(
-            self.noisy,
-            self.clean,
-            s.model,
-            solver=lambda y, model: SOLVERS[s.solver](y, model, s.rate, s.gamma, False),
-        )
-        self.set(model=tuned, ablation=None)
+
+        def solve(y: NDArray, model: ml.Ising) -> ml.Result:
+            return SOLVERS[s.solver](y, model, s.rate, s.gamma, False)
+
+        solve(self.noisy, s.model)  # inside the search, SciPy would hide a refusal's reason
+        self.set(model=ml.tune(self.noisy, self.clean, s.model, solver=solve), ablation=None)
         self._tuned = True
 
     # The picture
