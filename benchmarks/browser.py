@@ -131,6 +131,6 @@ def time_the_lessons(lab):
 
 if __name__ == "__main__":
     parts = {"bench": time_the_bench, "lessons": time_the_lessons}
-    with start_lab() as running:
+    with start_lab(render_all=False) as running:
         for name in sys.argv[1:] or parts:
             parts[name](running)

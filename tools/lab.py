@@ -27,12 +27,11 @@ LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 
 _SETTINGS = {
-    # By default, cells that are out of sight are not in the page at all.
-    "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "apputils-extension/themes": {"adaptive-theme": True},  # follow the browser's light or dark
     "docmanager-extension/plugin": {"autosave": False},
 }
+_RENDER_ALL = {"notebook-extension/tracker": {"windowingMode": "none"}}
 _PANEL = "jupyterapp?.shell.currentWidget"
 
 
@@ -118,11 +117,14 @@ class Lab:
 
 
 @contextmanager
-def start_lab() -> Iterator[Lab]:
-    """Serve an empty folder on loopback, with a token and none of the user's own settings."""
+def start_lab(render_all: bool = True) -> Iterator[Lab]:
+    """Serve an empty folder on loopback, with a token and none of the user's own settings.
+
+    JupyterLab usually skips cells that are out of sight. Timings want that; checks do not.
+    """
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         home, token, port = Path(temporary), secrets.token_hex(16), _free_port()
-        for plugin, settings in _SETTINGS.items():
+        for plugin, settings in (_SETTINGS | (_RENDER_ALL if render_all else {})).items():
             file = home / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab" / f"{plugin}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(settings))
