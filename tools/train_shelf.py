@@ -11,7 +11,7 @@ from mrf_lesson._checks import Page
 
 from .synthetic_pages import diagram, roughen, scribble, text
 
-STEPS, PAGES, SIDE = 2500, 600, 112
+STEPS, PAGES, SIDE = 2600, 800, 128
 # For each prior: (what draws a page, its smallest and largest size or width, its share of pages).
 RECIPES = {
     "small print": [(text, 9, 18, 0.8), (diagram, 1, 2, 0.1), (text, 18, 60, 0.1)],
@@ -41,7 +41,7 @@ def train(name: str) -> np.ndarray:
     energies = denoising.learn_prior(
         [training_page(rng, name) for _ in range(PAGES)], STEPS
     ).energies
-    return (np.round(energies * 512) / 512).astype(np.float16)
+    return (np.round(energies * 64) / 64).astype(np.float16)
 
 
 if __name__ == "__main__":

@@ -12,11 +12,10 @@ from ..solvers.result import Result
 from .choosing import FOLD_SWEEPS, FOLDS, busiest_part, held_out_score
 from .noise import Noise, background, estimate_noise
 from .patterns import shelf
-from .sampling import posterior_mean
+from .sampling import SWEEPS, posterior_mean
 
 SMALLEST = 100  # pixels; with fewer, there is no telling noise from picture
 VISITS = 70_000_000  # pixel visits to aim for: small pages get more chains
-SWEEPS = 80
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -62,7 +61,8 @@ def denoise(y: ArrayLike) -> Denoised:
     sign = -background(y)  # the priors expect +1 on a ground of −1
     evidence = np.multiply(y, sign * noise.eta, dtype=np.float32)
     part, priors = busiest_part(evidence), shelf()
-    chains = int(np.clip(VISITS // (SWEEPS * y.size), 1, 24))
+    # A chain forgets its start slowly, so many short chains beat one long one.
+    chains = int(np.clip(VISITS // (SWEEPS * y.size), 2, 64))
     visits = len(priors) * FOLDS * FOLD_SWEEPS * part.size + chains * SWEEPS * y.size
     with tqdm(
         total=visits, desc="denoise", unit="px", unit_scale=True, delay=3, leave=False

@@ -13,7 +13,7 @@ from .._checks import as_grid
 from .patterns import PatternPrior
 from .sampling import posterior_mean
 
-FOLDS, FOLD_SWEEPS = 4, 40
+FOLDS, FOLD_SWEEPS = 4, 30
 TILE, TILES = 48, 10
 
 

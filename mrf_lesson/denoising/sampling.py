@@ -15,10 +15,11 @@ import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from .._checks import Page, as_count, as_grid
+from ..pixels import threshold
 from .patterns import REACH, SIDE, SPACINGS, PatternPrior, pattern_codes
 
 BURN_IN = 10  # sweeps that a chain is given to leave the first guess behind
-SWEEPS = 50
+SWEEPS = 40
 
 
 def first_guess(evidence: ArrayLike) -> Page:
@@ -28,8 +29,10 @@ def first_guess(evidence: ArrayLike) -> Page:
     array([[-1, -1, -1, -1, -1]], dtype=int8)
     """
     evidence = as_grid(evidence, "evidence").astype(np.float32)
-    vote = scipy.ndimage.gaussian_filter(np.tanh(evidence), 1.2)
-    return np.where(evidence + 5 * vote > 0, np.int8(1), np.int8(-1))
+    belief = np.tanh(evidence)
+    vote = scipy.ndimage.gaussian_filter(belief, 1.1)
+    # The weaker the evidence, the less say a pixel has against the vote.
+    return threshold(np.mean(belief**2) * evidence + 3 * vote)
 
 
 def chain(

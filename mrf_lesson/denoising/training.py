@@ -37,7 +37,7 @@ def surplus(
         raise ValueError(f"flip_rate must be above 0 and below 0.5, not {flip_rate!r}.")
     noisy = np.where(rng.random(clean.shape) < flip_rate, -clean, clean)
     eta = np.log((1 - flip_rate) / flip_rate) / 2
-    sample, _ = next(islice(chain(eta * noisy, prior, rng), 30, None))
+    sample, _ = next(islice(chain(eta * noisy, prior, rng), 25, None))
     return count_patterns(sample) - count_patterns(clean)
 
 
