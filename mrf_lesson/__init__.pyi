@@ -2,6 +2,7 @@
 from . import denoising as denoising
 from . import kernels as kernels
 from . import triples as triples
+from ._progress import progress as progress
 from .denoising import denoise as denoise
 from .display import diagrams as diagrams
 from .display import panel as panel
@@ -12,6 +13,7 @@ from .display.figures import show as show
 from .display.text import source as source
 from .display.text import table as table
 from .display.views import sliders as sliders
+from .exercises.checking import check as check
 from .images.binarise import binarise as binarise
 from .images.binarise import shrink as shrink
 from .images.examples import example as example
@@ -42,4 +44,3 @@ from .solvers.smoothing import median as median
 from .solvers.smoothing import smooth as smooth
 from .zoo import published_errors as published_errors
 from .zoo import published_zoo as published_zoo
-from .exercises.checking import check as check

@@ -9,11 +9,14 @@ it work on eight numbers at once.
 
 from typing import Any
 
+import numba
 import numpy as np
 from numba import njit
-from numba import uintp as uint
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
+uint: Any = numba.uint64
+trailing_zeros: Any = numbers.trailing_zeros
 Taps = tuple[NDArray, NDArray]  # where a kernel's non-zero weights sit, and those weights
 
 # The four lines through a pixel: across, down and the two diagonals.
@@ -23,7 +26,7 @@ DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 def taps_of(kernel: NDArray) -> Taps:
     """List the non-zero weights, topped up with zeros to a multiple of four."""
     count = np.count_nonzero(kernel)
-    places = np.zeros((count + -count % 4, 2), np.uintp)
+    places = np.zeros((count + -count % 4, 2), np.uint64)
     weights = np.zeros(len(places), kernel.dtype)
     places[:count], weights[:count] = np.argwhere(kernel), kernel[kernel != 0]
     return places, weights
@@ -71,39 +74,55 @@ def add_neighbour_sums(total: NDArray, source: NDArray, taps: Taps, radius: int)
 # to its window on turning to paper and to ink. Each sweep returns how many pixels it flipped.
 
 
-@njit(inline="always")
+@njit(forceinline=True)
+def _push(field: NDArray, pushes: NDArray, colour: int, i: int, j: int, size: int) -> None:
+    for a in range(uint(size)):
+        for b in range(uint(size)):
+            field[uint(i) + a, uint(j) + b] += pushes[uint(colour), a, b]
+
+
+@njit(forceinline=True)
 def _flip(x: NDArray, field: NDArray, pushes: NDArray, i: int, j: int) -> None:
     """Flip a pixel, and bring the stored field up to date in its window."""
     x[i, j] = -x[i, j]
-    colour, size = uint(x[i, j] > 0), uint(pushes.shape[1])
-    for a in range(size):
-        for b in range(size):
-            field[uint(i) + a, uint(j) + b] += pushes[colour, a, b]
+    if pushes.shape[1] == 3:  # told the size, the compiler unrolls the commonest case
+        _push(field, pushes, x[i, j] > 0, i, j, 3)
+    else:
+        _push(field, pushes, x[i, j] > 0, i, j, pushes.shape[1])
+
+
+@njit(forceinline=True)
+def _opposed(x: NDArray, field: NDArray, radius: int, slack: int, i: int, j: int) -> int:
+    """1 if the pixel points against its field, so that flipping it lowers the energy, else 0."""
+    return uint(np.int32(x[i, j] * field[i + radius, j + radius]) < np.int32(-slack))
 
 
 @njit(cache=True)
 def raster_sweep(x: NDArray, field: NDArray, pushes: NDArray, slack: int, awake: NDArray) -> int:
     """Flip, in reading order, each pixel that opposes its field.
 
-    `awake` has a flag for each row of the field. A row sleeps until a flip nearby wakes it.
+    Two things spare it most visits. A row sleeps until a flip nearby sets its flag in `awake`.
+    And 64 pixels are tested at once, to make a to-do list with one bit for each.
     """
     height, width = x.shape
     size = pushes.shape[1]
-    radius, flips = uint(size // 2), 0
+    radius, one, flips = uint(size // 2), uint(1), 0
     for i in range(uint(height)):
         if not awake[i + radius]:
             continue
         awake[i + radius], flips_before = False, flips
         for start in range(0, width, 64):
-            first, last = uint(start), uint(min(start + 64, width))
-            any_opposed = False  # a quick look first: most stretches have nothing to flip
+            first, last, to_do = uint(start), uint(min(start + 64, width)), uint(0)
             for j in range(first, last):
-                any_opposed |= np.int32(x[i, j] * field[i + radius, j + radius]) < np.int32(-slack)
-            if any_opposed:
-                for j in range(first, last):
-                    if x[i, j] * field[i + radius, j + radius] < -slack:
-                        _flip(x, field, pushes, i, j)
-                        flips += 1
+                to_do |= _opposed(x, field, radius, slack, i, j) << (j - first)
+            while to_do:
+                j = first + trailing_zeros(to_do)
+                to_do &= to_do - one  # cross off the lowest bit
+                if _opposed(x, field, radius, slack, i, j):
+                    _flip(x, field, pushes, i, j)
+                    flips += 1
+                    for k in range(j + one, min(j + one + radius, last)):  # these may now follow
+                        to_do |= _opposed(x, field, radius, slack, i, k) << (k - first)
         if flips > flips_before:
             awake[i : i + uint(size)] = True
     return flips
@@ -118,7 +137,7 @@ def listed_sweep(
     flipped, flips = np.empty_like(queue), 0
     for pixel in queue:
         i, j = pixel // width, pixel % width
-        if x[i, j] * field[i + radius, j + radius] < -slack:
+        if _opposed(x, field, radius, slack, i, j):
             _flip(x, field, pushes, i, j)
             flipped[flips] = pixel
             flips += 1
@@ -131,7 +150,7 @@ def dirty_pixels(flipped: NDArray, height: int, width: int, radius: int) -> NDAr
     marked = np.zeros(height * width, np.bool_)
     queue, count = np.empty(height * width + 1, np.uint32), 0
     for centre in flipped:
-        i, j = divmod(np.int64(centre), width)
+        i, j = int(centre // width), int(centre % width)
         left, right = max(j - radius, 0), min(j + radius + 1, width)
         for row in range(max(i - radius, 0), min(i + radius + 1, height)):
             for pixel in range(uint(row * width + left), uint(row * width + right)):

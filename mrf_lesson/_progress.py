@@ -1,13 +1,15 @@
 """A progress bar that appears only once a job has kept someone waiting."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 
+def progress(steps: Iterable | None, label: str, **options: Any) -> tqdm:
+    """Yield the steps. After a second and a half, show a bar on standard error.
 
-def progress(steps: Iterable[T], label: str) -> Iterable[T]:
-    """Yield the steps, with a bar on standard error after the first two seconds."""
-    return tqdm(steps, desc=label, delay=2, leave=False)
+    >>> sum(ml.progress(range(4), "Adding"))
+    6
+    """
+    return tqdm(steps, desc=label, delay=1.5, leave=False, **options)

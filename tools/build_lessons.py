@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -60,7 +61,7 @@ def execute(notebook: NotebookNode) -> list[tuple[float, str]]:
         on_cell_executed=stop,
     )
     with tempfile.TemporaryDirectory() as folder:
-        client.execute(cwd=folder)
+        client.execute(cwd=folder, env=os.environ | {"TQDM_DISABLE": "1"})  # no progress bars
     return timings
 
 

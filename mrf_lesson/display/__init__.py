@@ -3,3 +3,7 @@
 `panel` describes a picture or a set of curves. `figures` draws panels once, with matplotlib, and
 `screen` keeps them live in the browser, for the slider `views` and the `bench`.
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, ["diagrams", "panel"])

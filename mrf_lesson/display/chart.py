@@ -20,10 +20,10 @@ def svg_of(chart: Curves) -> str:
     y_span = chart.ylim or _span(np.concatenate([line.y for line in chart.lines]), margin=0.05)
 
     def across(x: NDArray | float) -> NDArray:
-        return np.asarray(np.interp(x, x_span, (_LEFT, width - _RIGHT)))
+        return _stretch(x, x_span, _LEFT, width - _RIGHT)
 
     def up(y: NDArray | float) -> NDArray:
-        return np.asarray(np.interp(y, y_span, (_HEIGHT - _BOTTOM, _TOP)))
+        return _stretch(y, y_span, _HEIGHT - _BOTTOM, _TOP)
 
     parts, floor = [], _HEIGHT - _BOTTOM
     for tick in _ticks(y_span, whole=False):
@@ -37,13 +37,22 @@ def svg_of(chart: Curves) -> str:
     parts.append(f'<path class="axis" d="M{_LEFT} {_TOP}V{floor}H{width - _RIGHT}"/>')
     if chart.mark is not None:
         parts.append(f'<path class="axis" d="M{across(warp(chart.mark)):.1f} {_TOP}V{floor}"/>')
+    # An inner <svg> hides whatever runs off the top or the bottom.
+    parts.append(
+        f'<svg y="{_TOP}" height="{floor - _TOP}" viewBox="0 {_TOP} {width} {floor - _TOP}">'
+    )
     for line in reversed(chart.lines):
         points = list(zip(across(warp(line.x)), up(line.y), strict=True))
         # The first point comes twice, so that a line of one point shows as a dot.
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points[:1] + points)
         kind = "dashed" if line.dashed else "solid"
         parts.append(f'<polyline class="{kind}" stroke="{line.colour}" points="{path}"/>')
+    parts.append("</svg>")
     return f'<svg viewBox="0 0 {width} {_HEIGHT}" text-anchor="middle">{"".join(parts)}</svg>'
+
+
+def _stretch(values: NDArray | float, span: tuple[float, float], start: int, end: int) -> NDArray:
+    return np.asarray(start + (end - start) * (np.asarray(values) - span[0]) / (span[1] - span[0]))
 
 
 def _span(values: NDArray, margin: float = 0) -> tuple[float, float]:

@@ -69,10 +69,10 @@ def minimum_cut(row: ArrayLike, model: Ising) -> None:
     axes, middle, severed = figure.subplots(), (len(side) - 1) / 2, []
 
     def pipe(a: tuple[float, float], b: tuple[float, float], cost: float, cut: bool) -> None:
-        style = {"color": _PINK, "ls": "--", "lw": 2.6} if cut else {"color": "#888", "lw": 1.4}
-        axes.plot(*zip(a, b, strict=True), **style)
-        spot, backing = np.add(a, b) / 2, {"fc": "white", "ec": "none", "pad": 1}
-        axes.text(*spot, f"{cost:g}", ha="center", va="center", bbox=backing, zorder=4)
+        colour, dashes, width = (_PINK, "--", 2.6) if cut else ("#888", "-", 1.4)
+        axes.plot(*zip(a, b, strict=True), color=colour, ls=dashes, lw=width)
+        (x, y), backing = np.add(a, b) / 2, {"fc": "white", "ec": "none", "pad": 1}
+        axes.text(x, y, f"{cost:g}", ha="center", va="center", bbox=backing, zorder=4)
         severed.append(cost * cut)
 
     for j, pull in enumerate(pulls):

@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import matplotlib
 import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
@@ -114,6 +115,7 @@ def describe(panels: Sequence[Panel]) -> str:
     return " | ".join(p.title or getattr(p, "ylabel", "a page") for p in panels)
 
 
+@matplotlib.rc_context({"text.parse_math": False})  # a $ in a title is just a $
 def draw(panels: Sequence[Panel], columns: int | None = None) -> Figure:
     """Lay panels out in rows. The panels of a single row share one height."""
     columns = min(columns or 4, len(panels))
@@ -121,15 +123,16 @@ def draw(panels: Sequence[Panel], columns: int | None = None) -> Figure:
     aspects = [min(max(p.aspect, 0.7), 4) for p in panels]
     ratios = [max(aspects[column::columns]) for column in range(columns)]
     gaps = 0.12 * columns
-    height = min((WIDTH - gaps) / sum(ratios), 2.7)
+    height = min((WIDTH - gaps) / sum(ratios), 3.2 if len(panels) == 1 else 2.7)
     has_curves = any(isinstance(p, Curves) for p in panels)
     title_lines = max(p.title.count("\n") + 1 for p in panels)
-    margins = 0.15 + 0.2 * title_lines + (0.5 if has_curves else 0.3 * any(p.key for p in panels))
+    margins = 0.15 + 0.2 * title_lines + (0.4 if has_curves else 0.3 * any(p.key for p in panels))
     figure = new_figure(height * sum(ratios) + gaps, rows * (height + margins))
     grid = figure.add_gridspec(rows, columns, width_ratios=ratios)
     for n, one in enumerate(panels):
         axes = figure.add_subplot(grid[divmod(n, columns)])
         axes.set_title(one.title, fontsize=10 if columns <= 4 else 8.5)
+        axes.set_anchor("N")
         if isinstance(one, Picture):
             _draw_picture(axes, one, height)
         else:
@@ -179,6 +182,7 @@ def _draw_curves(axes: Axes, chart: Curves) -> None:
         whole = all((line.x % 1 == 0).all() for line in chart.lines)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10]))
     axes.set(xlabel=chart.xlabel, ylabel=chart.ylabel, ylim=chart.ylim)
+    axes.set_box_aspect(1.1 / chart.aspect)
     axes.tick_params(labelsize=9)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)

@@ -119,10 +119,13 @@ def flips(before: ArrayLike, after: ArrayLike, title: str = "") -> Picture:
     return _differences(before, after, title, {"became ink": ORANGE, "became paper": BLUE}, INK)
 
 
-def values(grid: ArrayLike, title: str = "", limit: float | None = None) -> Picture:
+def values(
+    grid: ArrayLike, title: str = "", limit: float | None = None, *, plain: bool = False
+) -> Picture:
     """Signed numbers, such as a kernel or a field: orange above zero and blue below.
 
-    A grid up to 7 wide has its numbers written in. `limit` fixes the ends of the colour scale.
+    A grid up to 7 wide has its numbers written in, and a larger one has a key, unless `plain`.
+    `limit` fixes the ends of the colour scale.
 
     >>> ml.panel.values(ml.kernels.plus()).labels()[1][:3]
     (0, 1, '1')
@@ -130,6 +133,8 @@ def values(grid: ArrayLike, title: str = "", limit: float | None = None) -> Pict
     grid = as_grid(grid, "grid").astype(np.float64)
     limit = limit or float(abs(grid).max()) or 1.0
     picture = Picture(title, _shades(grid, -limit, limit), _blend(BLUE, PAPER, ORANGE))
+    if plain:
+        return picture
     if max(grid.shape) <= 7:
         return replace(picture, numbers=grid)
     negative = {f"−{limit:.2g}": BLUE} if grid.min() < 0 else {}
@@ -186,7 +191,8 @@ def curves(
 
 
 def _with_error(title: str, image: ArrayLike, clean: ArrayLike) -> str:
-    return f"{title}{': ' if title else ''}{error_rate(image, clean):.2%} wrong"
+    joint = ": " if title and not title.endswith("\n") else ""
+    return f"{title}{joint}{error_rate(image, clean):.2%} wrong"
 
 
 def _differences(old: ArrayLike, new: ArrayLike, title: str, key: dict, ink: str) -> Picture:

@@ -29,7 +29,7 @@ def tune(
     With `weights=True` the kernel's weights are fitted too, mirrored as in `kernels.mirrored`.
     η stays as it is, and the answer is never worse on y than the model given. The count of wrong
     pixels is a staircase with no slope to follow, so the search is SciPy's differential
-    evolution. It tries about ten models a round: 5 rounds, or 60 with weights, unless given.
+    evolution. It tries about ten models a round: 12 rounds, or 60 with weights, unless given.
 
     >>> clean = ml.example("bayes")
     >>> noisy = ml.flip_noise(clean, 0.2)
@@ -42,7 +42,7 @@ def tune(
     check_model(model, needs_energy=False)
     if not model.kernel.any():
         raise ValueError("The kernel is all zeros, so beta has no effect. Give it some weights.")
-    rounds = as_count((60 if weights else 5) if rounds is None else rounds, "rounds", low=1)
+    rounds = as_count((60 if weights else 12) if rounds is None else rounds, "rounds", low=1)
 
     # Search in units of the data's pull, so that one range suits every kernel and noise level.
     unit = abs(model.eta) * float(np.abs(y).mean()) or 1.0

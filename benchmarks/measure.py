@@ -1,0 +1,54 @@
+"""Pages to time with, and the clocks."""
+
+import itertools
+import time
+import tracemalloc
+
+import numpy as np
+
+import mrf_lesson as ml
+
+A4 = (3508, 2480)
+
+
+def tiled(shape):
+    """Handwriting repeated to fill a shape."""
+    notes = ml.example("notes")
+    return np.pad(notes, [(0, size) for size in shape], mode="wrap")[: shape[0], : shape[1]].copy()
+
+
+def clean_pages():
+    return {"177×88": ml.example("bayes"), "400×300": ml.example("notes"), "A4": tiled(A4)}
+
+
+def race(*calls, budget=0.6):
+    """The fastest time of each call, in seconds. They take turns, so that noise hits all alike."""
+    best, spent = [float("inf")] * len(calls), 0.0
+    for turn in itertools.count(1):
+        for n, call in enumerate(calls):
+            started = time.perf_counter()
+            call()
+            taken = time.perf_counter() - started
+            best[n], spent = min(best[n], taken), spent + taken
+        if spent > 8 or (turn >= 3 and spent > budget):
+            return best
+
+
+def peak_bytes(call):
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def pretty(seconds):
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def heading(title, *columns):
+    print(f"\n## {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+
+
+def row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)

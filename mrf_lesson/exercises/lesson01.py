@@ -1,0 +1,94 @@
+"""Smoothing."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import kernels
+from ..display import panel
+from ..pixels import threshold
+from . import slips
+from .kinds import Function, Number
+from .trials import Case, small_pages
+from .verdict import Mistake
+
+
+def _spoil(clean: NDArray, flips: NDArray, slip: str = "") -> NDArray:
+    noisy = clean if slip == "planted" else clean.copy()
+    was = noisy[flips]
+    noisy[flips] = {"planted": 1 - was, "0/1": 1 - was, "paper": -abs(was)}.get(slip, -was)
+    return noisy
+
+
+def _chance(votes: int, wrong: range) -> float:
+    return sum(comb(votes, k) * 0.2**k * 0.8 ** (votes - k) for k in wrong)
+
+
+def _sum_cases() -> Iterator[Case]:
+    for x, _, model in small_pages():
+        yield {"x": x, "kernel": model.kernel}
+    yield {"x": np.ones((13, 13), np.int8), "kernel": kernels.ones(13)}
+
+
+def _sum_at_work(neighbour_sum: Callable) -> list[panel.Panel]:
+    clean, noisy = slips.word()
+    votes = np.asarray(neighbour_sum(noisy, kernels.diamond()))
+    return [panel.values(votes, "your sums"), panel.page(threshold(votes), "their sign", clean)]
+
+
+EXERCISES = {
+    "spoil a page": Function(
+        _spoil,
+        lambda: ({"clean": x, "flips": y > 0} for x, y, _ in small_pages()),
+        "Ink and paper as numbers",
+        "A flip is a change of sign, and the clean page survives to be scored against.",
+        slips.mistakes(
+            _spoil,
+            "Ink and paper as numbers",
+            {
+                "0/1": "Your flip would suit a page of 0s and 1s. Ours holds −1 and +1: what does "
+                "your line make of each?",
+                "paper": "You turn every chosen pixel to paper, but noise makes ink too.",
+            },
+        ),
+        planted=partial(_spoil, slip="planted"),
+    ),
+    "a vote of nine": Number(
+        _chance(9, range(5, 10)),
+        "Nine votes cut the error tenfold, on blank paper. The rest of the error is at the edges.",
+        slips.wrong_numbers(
+            "A majority vote",
+            (_chance(9, range(5, 6)), "That is exactly five flips. Six would also win."),
+            (_chance(9, range(4, 10)), "Four flips out of nine are not a majority."),
+            (_chance(9, range(6, 10)), "You ask for one flip more than a majority needs."),
+            (_chance(8, range(5, 9)), "You left out the pixel itself, which has a vote here."),
+            (_chance(9, range(5)), "That is the chance that the vote is right."),
+            (0.2**5, "That is five particular pixels flipping. Any five will do."),
+            (1.96, "That looks like a percentage. Give a probability, from 0 to 1."),
+        ),
+        tolerance=0.002,
+    ),
+    "neighbour sum": Function(
+        slips.sums,
+        _sum_cases,
+        "Ask the neighbours",
+        "Every method in this course is built on the function you just wrote.",
+        slips.mistakes(slips.sums, "Ask the neighbours", slips.IN_THE_SUM)
+        + [
+            Mistake(
+                lambda x, kernel: slips.sums(x, kernel) / kernel.sum(),
+                "That is the average. The sum is wanted, with no division.",
+                "Ask the neighbours",
+            ),
+            Mistake(
+                lambda x, kernel: slips.sums(x, kernel != 0),
+                "Every neighbour counts 1 in your sum, whatever its weight in the kernel.",
+                "Ask the neighbours",
+            ),
+        ],
+        at_work=_sum_at_work,
+    ),
+}

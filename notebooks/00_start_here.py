@@ -1,0 +1,102 @@
+# %% [markdown]
+# # 0 · Start here
+#
+# One pixel in five on this page is wrong. You can still read it. Could a program, if nobody told it
+# what letters are?
+
+# %%
+import mrf_lesson as ml
+
+clean = ml.example("bayes")
+noisy = ml.flip_noise(clean, 0.2, seed=0)
+ml.show(noisy)
+
+# %% [markdown]
+# Click on a cell of code and press **Shift+Enter** to run it, or choose **Run ▸ Run All Cells**
+# from the menu. Start with the cell above. Until you run a lesson, its sliders are only pictures.
+#
+# ## Two beliefs
+#
+# We will give the program just two beliefs: *neighbouring pixels usually agree*, and *what we see
+# is usually right*. Written as numbers, they make a **Markov random field**, a model in which each
+# pixel depends directly only on those near it. The next cell hands those beliefs to an algorithm
+# that you will write yourself in lesson 4. Its first run takes a few seconds; after that it is
+# instant.
+#
+# > **Predict.** The slider sets the share of pixels that are flipped. How far can it go before the
+# > cleaned word is unreadable? Choose a number, then drag.
+
+# %%
+model = ml.Ising(ml.kernels.gaussian(5), beta=3.26)
+
+
+@ml.sliders(percent_flipped=range(0, 51, 2))
+def clean_it_live(percent_flipped=20):
+    seen = ml.flip_noise(clean, percent_flipped / 100, seed=0)
+    cleaned = ml.icm(seen, model)
+    return ml.panel.page(seen, "what we see", clean), ml.panel.page(cleaned, "cleaned", clean)
+
+
+# %% [markdown]
+# The word survives well past 30%. At 50% every pixel is a coin toss, and no method could do
+# anything. Now drag to 0: the program slightly damages a perfect page, because it trusts its belief
+# about neighbours too much. By the end of the course you will know why, and have a method that sets
+# its own trust.
+#
+# ## The course
+#
+# You need NumPy arrays, and probability as far as Bayes' rule. Lesson 7 also takes one derivative.
+# Each lesson lasts 30 to 45 minutes and runs on its own.
+#
+# | Lesson | Its question |
+# |:--|:--|
+# | [1 · Smoothing](01_smoothing.ipynb) | How far does averaging get us? |
+# | [2 · The Ising energy](02_ising_energy.ipynb) | How do two beliefs become one number? |
+# | [3 · The local ΔE](03_local_delta_e.ipynb) | What does flipping one pixel cost? |
+# | [4 · Iterated conditional modes](04_icm.ipynb) | What if we take every flip that helps? |
+# | [5 · The kernel zoo](05_kernel_zoo.ipynb) | How far should a pixel look? |
+# | [6 · Ablations](06_ablations.ipynb) | What does each term of the model do? |
+# | [7 · Mean field](07_mean_field.ipynb) | What if a pixel may be unsure? |
+# | [8 · Exact answers](08_exact_answers.ipynb) | Is the algorithm at fault, or the model? |
+# | [9 · Learning](09_learning.ipynb) | Where do the numbers come from, with no clean page? |
+# | [10 · Triples](10_triples.ipynb) | Would threes of pixels do better than pairs? |
+# | [11 · Your own scan](11_your_own_scan.ipynb) | Does it work on a real photo? |
+#
+# ## How exercises work
+#
+# Type your answer into the exercise's cell and run it. `ml.check` tells you whether you are right
+# and, if it recognises your mistake, what you did. Nothing later depends on your answer, so you can
+# always skip one. Try a wrong answer here first, such as 20, to see what happens.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 0.1 · Warm-up
+#
+# The page is 177 pixels wide and 88 high, and each pixel is flipped with probability 0.2. How many
+# wrong pixels should we expect?
+
+# %% tags=["exercise"]
+answer = ...
+
+ml.check("expected flips", answer)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The answer can be a Python expression, so there is no need for a calculator.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Each pixel adds 0.2 to the expected count.
+#
+# ```python
+# answer = 177 * 88 * 0.2
+# ```
+#
+# </details>
+
+# %% [markdown]
+# Before building a model, we should see how well we can do without one. What is the simplest thing
+# that could work? On to [lesson 1](01_smoothing.ipynb).

@@ -1,0 +1,280 @@
+# %% [markdown]
+# # 1 · Smoothing
+#
+# Squint at the page on the right and the speckle fades. Squinting blurs each point with those
+# around it. Is that all that de-noising takes?
+
+# %%
+import numpy as np
+
+import mrf_lesson as ml
+
+clean = ml.example("bayes")
+noisy = ml.flip_noise(clean, 0.2, seed=0)
+ml.show({"the clean page": clean, "what we see": noisy})
+
+# %% [markdown]
+# In about 30 minutes you will be able to
+#
+# - spoil a page in two different ways, and score an attempt to restore it;
+# - clean it by averaging, or by a vote;
+# - say why neither knows when to stop.
+#
+# ## Ink and paper as numbers
+#
+# A page is an array in which **ink is +1 and paper is −1**. The first index is the row, counted
+# from the top, and the second is the column. Here is the edge of a stroke.
+
+# %%
+print(clean.shape, clean.dtype)
+print(clean[30:34, 8:18])
+
+# %% [markdown]
+# Why not 0 and 1? With ±1, flipping a pixel is a change of sign. The product of two pixels is +1 if
+# they agree and −1 if they do not. And 0 is left free to mean "no opinion". We will use all three
+# facts.
+#
+# ## Two kinds of noise
+#
+# **Flip noise** reverses each pixel with probability $p$, independently, like dust and dropouts on
+# a fax. **Gaussian noise** adds to each pixel a normal random number of standard deviation
+# $\sigma$, like a camera in dim light. It leaves grey values, which we can turn back into ±1 by
+# taking their sign. That is called **thresholding** at zero.
+#
+# Our score throughout is the **error rate**, the share of pixels that differ from the clean page.
+
+# %%
+grey = ml.gaussian_noise(clean, sigma=1.2, seed=0)
+ml.show(
+    ml.panel.page(noisy, "flip noise", clean),
+    ml.panel.page(grey, "Gaussian noise"),
+    ml.panel.page(ml.threshold(grey), "its sign", clean),
+)
+
+# %% [markdown]
+# The `seed` fixes the random numbers, so that you see the same specks as everyone else. We will
+# stay with flip noise until lesson 7.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 1.1 · Find two bugs
+#
+# `flips` is an array of `True` and `False`. This function should return a noisy version of `clean`,
+# reversed wherever `flips` is true. It has two faults. Mend one and run the cell, and the check
+# will tell you about the other.
+
+
+# %% tags=["exercise"]
+def spoil(clean, flips):
+    noisy = clean
+    noisy[flips] = 1 - noisy[flips]
+    return noisy
+
+
+ml.check("spoil a page", spoil)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Work out by hand what happens to a pixel of −1. Then ask what `clean` holds after the call.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# `1 - x` flips 0s and 1s, but turns −1 into 2. And without a copy, `noisy` and `clean` are one
+# array, so every later score would compare the noise with itself.
+#
+# ```python
+# def spoil(clean, flips):
+#     noisy = clean.copy()
+#     noisy[flips] = -noisy[flips]
+#     return noisy
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Ask the neighbours
+#
+# A speck is a pixel that disagrees with those around it. So replace each pixel by the average of
+# its eight neighbours. Pixels on the border have neighbours missing, and we count those as 0: no
+# opinion.
+
+
+# %% tags=["live"]
+# The average of each pixel's eight neighbours, from shifted views of the page
+def average(page):
+    p = np.pad(page.astype(float), 1)
+    above = p[:-2, :-2] + p[:-2, 1:-1] + p[:-2, 2:]
+    beside = p[1:-1, :-2] + p[1:-1, 2:]
+    below = p[2:, :-2] + p[2:, 1:-1] + p[2:, 2:]
+    return (above + beside + below) / 8
+
+
+# %%
+once = average(noisy)
+ml.show({"averaged once": once}, ml.panel.page(ml.threshold(once), "its sign", clean))
+
+# %% [markdown]
+# Most of the noise has gone in one step. We can describe that step by a small table of weights,
+# called a **kernel**. Centre the kernel on a pixel, multiply each weight by the pixel beneath it,
+# and add up. The result is that pixel's **neighbour sum**. Doing this everywhere is called
+# *correlating* the page with the kernel. (A *convolution* turns the kernel half a circle first,
+# which makes no difference to a symmetric one.)
+
+# %%
+eight = ml.kernels.ones(3)
+print(eight)
+print("The same as ours:", np.allclose(ml.neighbour_sum(noisy, eight) / 8, once))
+
+# %% [markdown]
+# ## Again and again
+#
+# If once is good, why not average the averages? `ml.smooth` repeats our step as often as we like.
+# It keeps the greys between passes, and thresholds only at the end.
+#
+# > **Predict.** Sketch the error against the number of passes. Does it keep falling, level off, or
+# > turn round? What does the page look like after 500?
+
+# %%
+greys = ml.smooth(noisy, passes=500, frames=True).frames
+wrong = [100 * ml.error_rate(ml.threshold(g), clean) for g in greys[1:]]
+
+
+@ml.sliders(passes=[1, 2, 3, 4, 6, 10, 20, 30, 50, 100, 200, 500])
+def more_passes(passes=20):
+    return (
+        ml.panel.page(greys[passes], f"{passes} passes"),
+        ml.panel.page(ml.threshold(greys[passes]), "its sign", clean),
+        ml.panel.curves(wrong, "passes", "wrong (%)", x=range(1, 501), mark=passes, log_x=True),
+    )
+
+
+# %% [markdown]
+# It turns round, and soon. Each pass mixes in pixels from one step further away. At first that
+# cancels noise. Then it closes the loops of the letters and wears their strokes away, until the
+# majority colour has taken the whole page. This is **oversmoothing**.
+
+# %%
+print(f"best: {min(wrong):.2f}% wrong, after {np.argmin(wrong) + 1} passes")
+print(f"after 500: {wrong[-1]:.2f}% wrong; the share of ink is {np.mean(clean > 0):.2%}")
+
+# %% [markdown]
+# A blank page gets only the ink wrong, so it scores about the same as the noisy one. Always look at
+# the picture as well as the number.
+#
+# ## A majority vote
+#
+# The **median filter** replaces each pixel by the median of a square window around it, itself
+# included. On ±1 values that is a majority vote. Its one setting is the size of the window.
+
+# %%
+ml.show({f"{size}×{size}": ml.median(noisy, size) for size in (3, 5, 11)}, clean=clean)
+
+# %% [markdown]
+# It is the same story. A small window leaves specks, and a large one eats the strokes. The same
+# goes for `ml.blur`, the **Gaussian blur**: a single average whose weights fade with distance, over
+# a width that you must choose.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 1.2 · A vote of nine
+#
+# Take a pixel in a wide stretch of paper, with flip noise of $p = 0.2$. What is the probability
+# that a 3×3 median filter turns it to ink? Give at least three decimals.
+
+# %% tags=["exercise"]
+answer = ...
+
+ml.check("a vote of nine", answer)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The number of flips among nine pixels is binomial. `from math import comb` gives you
+# $\binom{n}{k}$ as `comb(n, k)`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# The vote goes wrong when five or more of the nine have flipped, which happens with probability
+# 0.0196.
+#
+# ```python
+# from math import comb
+#
+# answer = sum(comb(9, k) * 0.2**k * 0.8 ** (9 - k) for k in range(5, 10))
+# ```
+#
+# </details>
+
+# %% [markdown] tags=["task"]
+# ### Exercise 1.3 · Any kernel
+#
+# Our `average` knows one kernel. Write the neighbour sum for any square kernel of odd size, with
+# zeros outside the page, without calling `ml.neighbour_sum`. Return an array of the same shape as
+# `x`. The weights may be fractions, and the page need not be square.
+
+
+# %% tags=["exercise"]
+def neighbour_sum(x, kernel):
+    raise NotImplementedError
+
+
+ml.check("neighbour sum", neighbour_sum)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Pad the page with `len(kernel) // 2` zeros all round. The weight `kernel[a, b]` then multiplies
+# the page-sized slice of the padded array that starts at row `a`, column `b`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Looping over the weights, not the pixels, leaves the heavy work to NumPy. The total is an array of
+# floats, because the page's `int8` can hold neither a fraction nor a number above 127.
+#
+# ```python
+# def neighbour_sum(x, kernel):
+#     height, width = x.shape
+#     padded = np.pad(x, len(kernel) // 2)
+#     total = np.zeros((height, width))
+#     for (a, b), weight in np.ndenumerate(kernel):
+#         total += weight * padded[a : a + height, b : b + width]
+#     return total
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## What is missing
+#
+# We found the best number of passes by peeking at the clean page. In real use there is none, and
+# the best number for one page can ruin another. Here is thin print with only a little noise.
+
+# %%
+thin = ml.example("thin_print")
+dusty = ml.flip_noise(thin, 0.05, seed=0)
+ml.show({"left alone": dusty, "two passes": ml.smooth(dusty, passes=2)}, clean=thin)
+
+# %% [markdown]
+# Smoothing has made it worse, and has no way to notice. Two things are missing.
+#
+# First, **it forgets the data**. After the first pass it never looks at the noisy page again, so
+# nothing pulls it back towards what was seen.
+#
+# Second, **it has no goal**. It is a recipe, with no measure of a good page that it is trying to
+# improve, so it cannot know when it has finished.
+#
+# ## What you have learned
+#
+# Neighbours carry enough information to remove most of the noise, and a well-chosen average is a
+# strong baseline that later methods will have to beat. But someone has to choose it.
+#
+# Could we score a candidate page, using only the noisy one, so that better candidates get better
+# scores? That is [lesson 2](02_ising_energy.ipynb).

@@ -1,0 +1,308 @@
+# %% [markdown]
+# # 5 · The kernel zoo
+#
+# The same noisy word, the same algorithm, three different ideas of who counts as a neighbour. Which
+# idea is right?
+
+# %%
+import numpy as np
+
+import mrf_lesson as ml
+
+clean = ml.example("bayes")
+noisy = ml.flip_noise(clean, 0.2, seed=0)
+
+zoo = ml.published_zoo()
+ml.show(
+    {name: ml.icm(noisy, zoo[name]) for name in ["vertical", "diamond", "ones-17"]}, clean=clean
+)
+
+# %% [markdown]
+# In about 45 minutes you will be able to
+#
+# - read a kernel as a belief about pages, and predict how it will fail;
+# - compare kernels fairly, with tuning and error bars;
+# - design one of your own.
+#
+# ## A kernel is a prior you can look at
+#
+# A weight says how strongly two pixels at that offset are expected to agree. So the kernel is a
+# picture of the prior. In 2018 a [university
+# report](https://github.com/sjnarmstrong/gp-svm-graphical-methods) tried 22 of them on a
+# handwritten word much like ours, and tuned β and h for each. `zoo` holds those 22 models exactly
+# as they were run.
+
+# %%
+ml.show(*[ml.panel.values(m.kernel, name, plain=True) for name, m in zoo.items()], columns=8)
+
+# %% [markdown]
+# Deeper orange is a larger weight, and the number in a name is the width of the window. The *ones*
+# kernels count everyone equally. The *gaussian* ones fade with distance, and the wider ones fade
+# more slowly. The *adaptive* ones had their weights fitted to the report's word. If something about
+# the *ones* kernels looks odd, hold that thought.
+#
+# > **Predict.** A larger kernel averages more pixels, so it should cancel more noise. Will the best
+# > kernel be one of the largest?
+
+
+# %%
+@ml.sliders(kernel=list(zoo))
+def visit_the_zoo(kernel="gaussian-5"):
+    result = ml.icm(noisy, zoo[kernel])
+    return (
+        ml.panel.values(zoo[kernel].kernel, kernel),
+        ml.panel.page(result, f"β = {zoo[kernel].beta:.2g}"),
+        ml.panel.errors(result, clean),
+    )
+
+
+# %% [markdown]
+# No. Small kernels leave clumps of false ink. Large ones lose the strokes, and leave specks beside
+# them. The best sit in between, at 5×5.
+#
+# ## A fair contest
+#
+# Lesson 4 warned that one run proves little. And these models were tuned for someone else's
+# handwriting. For a fair contest, each kernel should get the β and h that suit *our* word.
+# `ml.tune` searches for the pair that leaves the fewest wrong pixels on one noisy copy. It needs
+# the clean page to do that, a cheat that lesson 9 will remove.
+
+# %%
+tuned = {name: ml.tune(noisy, clean, m) for name, m in ml.progress(zoo.items(), "Tuning")}
+print("published:", zoo["gaussian-9"])
+print("re-tuned: ", tuned["gaussian-9"])
+
+# %% [markdown]
+# Then we score each on ten *fresh* draws of the noise, which the tuning never saw.
+
+
+# %% tags=["live"]
+# A model's error on ten noise draws that it was not tuned on
+def fresh_errors(model, page=clean, p=0.2):
+    draws = [ml.flip_noise(page, p, seed) for seed in range(1, 11)]
+    return [ml.error_rate(ml.icm(y, model), page) for y in draws]
+
+
+# %%
+scores = {name: fresh_errors(m) for name, m in tuned.items()}
+published = ml.published_errors()
+ml.scoreboard(scores, beside=published, beside_label="published in 2018, for a different word")
+
+# %% [markdown]
+# The published figures are for another image, so they should not match ours. The pattern does. But
+# look at the bars: the top few overlap, and a table of single runs would have ranked them with
+# false confidence.
+#
+# ## Near neighbours know more
+
+# %%
+sizes = range(3, 19, 2)
+families = {f: [100 * np.mean(scores[f"{f}-{n}"]) for n in sizes] for f in ["ones", "gaussian"]}
+ml.show(ml.panel.curves(families, "width of the window (pixels)", "wrong pixels (%)", x=sizes))
+
+# %% [markdown]
+# Fading weights beat equal ones, and by more as the window grows. A pixel eight steps away says
+# almost nothing about this one, and a kernel that gives it a full vote lets a crowd of strangers
+# shout down the neighbours.
+#
+# ## Size against stroke width
+#
+# Both curves turn upwards after 5×5. Is that a law, or a fact about this word? Below, the window
+# stays at 15×15 and only the **spread** of the Gaussian weights changes: their standard deviation,
+# in pixels. For each spread we keep the best of a few values of β.
+#
+# > **Predict.** The word's strokes are about 6 pixels wide. Those of the letter A are more than
+# > twice as thick. How does its curve differ? And where is its best spread when 38% of the pixels
+# > are flipped?
+
+# %%
+spreads, letter = [0.6, 0.8, 1.0, 1.2, 1.5, 1.8, 2.2, 2.6, 3.0], ml.example("letter_a")
+cases = {"word, 20%": (clean, 0.2), "A, 20%": (letter, 0.2), "A, 38%": (letter, 0.38)}
+
+
+def best_run(page, p, spread):
+    y, kernel = ml.flip_noise(page, p, seed=0), ml.kernels.gaussian(15, variance=spread**2)
+    runs = [ml.icm(y, ml.Ising(kernel, beta)) for beta in (2, 2.5, 3, 4, 5, 6)]
+    return min(runs, key=lambda result: ml.error_rate(result, page))
+
+
+best = {name: {s: best_run(*case, s) for s in spreads} for name, case in cases.items()}
+
+
+# %%
+@ml.sliders(page=list(cases), spread=spreads)
+def how_far_to_look(page="word, 20%", spread=3.0):
+    truth = cases[page][0]
+    wrong = [100 * ml.error_rate(result, truth) for result in best[page].values()]
+    return (
+        ml.panel.values(ml.kernels.gaussian(15, variance=spread**2), "kernel", plain=True),
+        ml.panel.errors(best[page][spread], truth),
+        ml.panel.curves(wrong, "spread (pixels)", "wrong (%)", x=spreads, mark=spread),
+    )
+
+
+# %% [markdown]
+# Thick strokes can *bear* a wide kernel: the curve rises far less. Heavy noise *needs* one, and the
+# best spread moves up. Notice also that on the word, this large window with a small spread does as
+# well as the 5×5 kernels. The spread is what matters, measured against the strokes.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 5.1 · The thinnest stroke
+#
+# A long, straight, vertical stroke lies on clean paper. The kernel is 9×9, all ones with a zero
+# centre. What is the smallest width of stroke, in pixels, for which the neighbour sum is positive
+# on the stroke? Any thinner, and the neighbours vote to erase it.
+
+# %% tags=["exercise"]
+answer = ...
+
+ml.check("thinnest stroke", answer)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The window has nine columns. If $w$ of them are ink, how many of the 80 neighbours are ink?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# With $w$ columns of ink, $9w - 1$ of the 80 neighbours are ink. That is a majority from $w = 5$:
+# the stroke must fill over half of the window.
+#
+# ```python
+# answer = 5
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Blind across an axis
+#
+# Near the bottom of the scoreboard are two tiny kernels. The vertical one links a pixel only to
+# those above and below it, so each column is cleaned as though the others did not exist.
+#
+# > **Predict.** Noise sometimes flips two or three pixels in a line. Which will the vertical kernel
+# > leave behind: vertical dashes, or horizontal ones?
+
+
+# %%
+@ml.sliders(kernel=["vertical", "horizontal", "plus"])
+def dashes(kernel="vertical"):
+    result = ml.icm(noisy, zoo[kernel]).image
+    return ml.panel.page(result, kernel, clean), {"its bottom left corner": result[64:, :48]}
+
+
+# %% [markdown]
+# Vertical ones. In a vertical dash each pixel has a friend that the kernel can see, so the
+# neighbours tie at worst and the data keeps it. A horizontal dash is three lone specks in three
+# separate columns, and is wiped out. A prior preserves whatever looks like its own idea of ink.
+#
+# ## A bug hunt
+#
+# Look closely at three of the *ones* kernels, as they were run.
+
+# %%
+ml.show(*[ml.panel.values(zoo[f"ones-{n}"].kernel, f"ones-{n}") for n in (3, 5, 7)])
+
+# %% [markdown] tags=["task"]
+# ### Exercise 5.2 · Find the bug in the zoo
+#
+# This builds those kernels. It was meant to link each pixel to every *other* pixel in its window,
+# for any odd size. Mend it.
+
+
+# %% tags=["exercise"]
+def all_ones(size):
+    kernel = np.ones((size, size))
+    kernel[2, 2] = 0
+    return kernel
+
+
+ml.check("all ones", all_ones)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# It is right for exactly one size. Which, and why?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# `[2, 2]` is the centre only of a 5×5 kernel.
+#
+# ```python
+# def all_ones(size):
+#     kernel = np.ones((size, size))
+#     kernel[size // 2, size // 2] = 0
+#     return kernel
+# ```
+#
+# </details>
+
+# %% [markdown]
+# Seven of the 22 kernels break both rules of lesson 3, so their flip test is not the difference of
+# any energy. It is a very easy slip to make, and the results gave no sign of it. Why not? Compare
+# three versions, with `ml.kernels.ones` as the sound one.
+
+# %%
+rows = []
+for n in (3, 7, 9):
+    as_run = tuned[f"ones-{n}"]
+    mended = as_run.replace(kernel=ml.kernels.ones(n))
+    versions = [as_run, mended, ml.tune(noisy, clean, mended)]
+    rows.append([f"{n}×{n}"] + [100 * np.mean(fresh_errors(m)) for m in versions])
+
+ml.table(["wrong pixels (%)", "with the bug", "mended", "mended and re-tuned"], rows)
+
+# %% [markdown]
+# Mending the two larger kernels makes them *worse*, until they are tuned again. The bug lets each
+# pixel vote for its own present value, which acts much like extra trust in the data, and the tuning
+# had simply set β to allow for it. A tuner will absorb any bug that it can. So a good score is no
+# proof of correct code; a check against brute force, like the one in lesson 3, comes much closer.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 5.3 · A kernel of your own
+#
+# Design a kernel, up to 11×11, that beats `gaussian-5` on `ml.example("notes")`, a page of finer
+# handwriting. It must be symmetric, with a zero centre. The check tunes β and h for both kernels,
+# and scores them on five fresh draws of 20% flips. You need at least 2% fewer wrong pixels.
+
+# %% tags=["exercise"]
+my_kernel = ...
+
+ml.check("a kernel of your own", my_kernel)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# These strokes are thinner than the word's, so try `ml.kernels.gaussian(size, variance)` with less
+# spread. For a bigger win, ask what lies a little way from a thin stroke. Weights may be negative.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# A narrower Gaussian just wins. Better still, subtract a wide Gaussian from a narrow one. That says
+# "agree with those close by, but expect the opposite colour further out", which is what a thin
+# stroke is.
+#
+# ```python
+# my_kernel = ml.kernels.gaussian(9, variance=2) - 0.4 * ml.kernels.gaussian(9, variance=9)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## What you have learned
+#
+# A kernel is a belief about the shape of ink. It should fade with distance, look in every
+# direction, and reach no further than the strokes allow. Comparing kernels takes equal tuning,
+# fresh noise and error bars.
+#
+# We have let a tuner set β and h without asking what it was doing. What does each term of the
+# energy really contribute? [Lesson 6](06_ablations.ipynb) switches them off one at a time.

@@ -1,0 +1,419 @@
+# %% [markdown]
+# # 9 · Learning
+#
+# A model that was tuned against a clean copy of our word cleans it well. Give the same model a page
+# of thin print, and it rubs the page out. Where should a model's numbers come from, when there is
+# no clean copy?
+
+# %%
+import numpy as np
+
+import mrf_lesson as ml
+
+clean, thin = ml.example("bayes"), ml.example("thin_print")
+noisy, dusty = ml.flip_noise(clean, 0.2, seed=0), ml.flip_noise(thin, 0.05, seed=0)
+
+tuned = ml.tune(noisy, clean, ml.Ising(ml.kernels.gaussian(5)))
+ml.show(
+    ml.panel.page(ml.icm(noisy, tuned), "the word, cleaned", clean),
+    ml.panel.page(dusty, "thin print", thin),
+    ml.panel.page(ml.icm(dusty, tuned), "“cleaned”", thin),
+)
+
+# %% [markdown]
+# In about 45 minutes you will be able to
+#
+# - fit a kernel by search, and catch it overfitting;
+# - learn a prior from other pages, without computing $Z$;
+# - explain how `ml.denoise` cleans a page with no settings and no answer.
+#
+# ## A swarm
+#
+# The *adaptive* kernels of lesson 5 had every weight fitted. The error is a staircase with no
+# slope, so the report used a **particle swarm**. Each particle is a list of parameters that moves
+# about. It keeps some of its velocity, and is pulled by random amounts towards the best place that
+# it has found, and the best that any particle has found.
+
+
+# %% tags=["live"]
+# A particle swarm, which returns the best point so far after each round
+def swarm(cost, dimensions, particles=20, rounds=40):
+    rng = np.random.default_rng(0)
+    at, velocity = rng.random((particles, dimensions)), 0
+    best, best_costs, leaders = at.copy(), np.full(particles, np.inf), []
+    for _ in range(rounds):
+        costs = np.array([cost(point) for point in at])
+        better = costs < best_costs
+        best[better], best_costs[better] = at[better], costs[better]
+        leaders.append(best[best_costs.argmin()].copy())
+        own, social = 1.5 * rng.random((2, *at.shape))
+        velocity = 0.7 * velocity + own * (best - at) + social * (leaders[-1] - at)
+        at = np.clip(at + velocity, 0, 1)
+    return leaders
+
+
+# %% [markdown]
+# A kernel that is mirrored left to right and top to bottom has three free weights at 3×3, and eight
+# at 5×5. One more number sets h. We fit on one noisy page, which gives the **training error**. We
+# also follow the error on fresh noise, which the swarm never sees: the **held-out error**.
+
+# %%
+draws = [ml.flip_noise(clean, 0.2, seed) for seed in range(1, 7)]
+
+
+def model_at(point):
+    return ml.Ising(ml.kernels.mirrored(0.5 * point[1:]), h=point[0] - 0.5)
+
+
+def wrong(point, pages=(noisy,)):
+    return 100 * np.mean([ml.error_rate(ml.icm(y, model_at(point)), clean) for y in pages])
+
+
+leaders = {"5×5": swarm(wrong, 1 + 8), "3×3": swarm(wrong, 1 + 3)}
+
+# %% [markdown]
+# > **Predict.** The training error can only fall. Will the held-out error follow it all the way
+# > down?
+
+# %%
+training = {size: [wrong(point) for point in points] for size, points in leaders.items()}
+held_out = {size: [wrong(point, draws) for point in points] for size, points in leaders.items()}
+
+
+@ml.sliders(size=list(leaders), step=range(40))
+def the_swarm_at_work(size="5×5", step=39):
+    errors = {"training": training[size], "held out": held_out[size]}
+    title = f"training {training[size][step]:.2f}%, held out {held_out[size][step]:.2f}%"
+    return (
+        ml.panel.values(model_at(leaders[size][step]).kernel, "the best kernel so far"),
+        ml.panel.curves(errors, "round", "wrong pixels (%)", mark=step, title=title),
+    )
+
+
+# %% [markdown]
+# The early rounds help both. The later ones mostly fit the accidents of one draw of noise, which is
+# called **overfitting**. The training error is a flattering number, and the winner's uneven weights
+# mean nothing. On other pages it does no better than the plain Gaussian.
+
+# %%
+winner, rows = model_at(leaders["5×5"][-1]), []
+for name, p in [("bayes", 0.2), ("markov", 0.2), ("letter_a", 0.2), ("thin_print", 0.05)]:
+    page = ml.example(name)
+    fresh = [ml.flip_noise(page, p, seed) for seed in range(1, 11)]
+    errors = [[100 * ml.error_rate(ml.icm(y, m), page) for y in fresh] for m in (winner, tuned)]
+    rows.append(
+        [f"{name}, {p:.0%} flips"] + [f"{np.mean(e):.2f} ± {np.std(e, ddof=1):.2f}" for e in errors]
+    )
+
+ml.table(["wrong pixels (%)", "the swarm's kernel", "gaussian-5"], rows)
+
+# %% [markdown]
+# ## Pseudo-likelihood
+#
+# A prior is a belief about clean pages, so why not learn it from *other* clean pages? The usual way
+# is to choose the weights that make those pages most probable. But $P(x)$ contains $Z$, which
+# changes with the weights and cannot be computed.
+#
+# Lesson 3 found a probability with no $Z$ in it, that of one pixel given the rest. The
+# **pseudo-likelihood** multiplies those together, and asks for the weights that best predict each
+# pixel from its neighbours. With no data term,
+#
+# $$\begin{aligned}
+# P(x_i \mid \text{all the rest}) &= \frac{1}{1 + e^{-2 x_i W_i(x)}} && \text{lesson 3, with } \beta \text{ folded into the kernel} \\
+# \text{loss} &= \sum_i \ln\big(1 + e^{-2 x_i W_i(x)}\big) && \text{take minus the logarithm, and add up.}
+# \end{aligned}$$
+#
+# $W_i(x)$ is linear in the weights, so this is ordinary logistic regression: smooth, with one
+# minimum. Clean pixels are almost perfectly predictable, which would drive the weights to extremes,
+# so we add a penalty on their squares.
+
+# %% tags=["live"]
+# Fit a 7×7 kernel to a different clean word, by pseudo-likelihood
+from scipy.optimize import minimize
+
+other = ml.example("markov")
+agreements = [(other * ml.neighbour_sum(other, ml.kernels.mirrored(w))).ravel() for w in np.eye(15)]
+agreements = np.array(agreements)  # a row for each free weight, a column for each pixel
+fit = minimize(lambda w: np.logaddexp(0, -2 * w @ agreements).sum() + 30 * w @ w, np.zeros(15))
+
+# %%
+learned = ml.Ising(ml.kernels.mirrored(fit.x.round(2)), beta=1, eta=np.log(0.8 / 0.2) / 2)
+by_means = ml.mean_field(noisy, learned, rate=0.3, max_sweeps=30)
+ml.show(
+    ml.panel.values(learned.kernel, "learned from “Markov”"),
+    {"mean field": by_means.image},
+    clean=clean,
+)
+
+# %% [markdown]
+# These weights never saw our word, yet they clean it as well as any that did. Some of its outer
+# weights are negative: it has found out that a little way from ink there tends to be paper. That is
+# the beginning of a belief in strokes.
+#
+# But we still told it the noise level, picked a page of the right kind to learn from, and chose a
+# penalty that works here. `ml.denoise` needs no such help. It takes three steps.
+#
+# ## Step 1: measure the noise
+#
+# Most of a page is blank, and on blank paper every ink pixel is noise. So pick the pixels whose
+# surroundings look most like paper, and count. A pixel has no say in its own selection, or we would
+# be picking the ones that escaped the noise.
+
+# %%
+surroundings = ml.neighbour_sum(noisy, ml.kernels.ones(7))
+quiet = surroundings <= np.quantile(surroundings, 0.25)
+
+ml.show({"the noisy page": noisy}, ml.panel.values(quiet, "the quietest quarter", plain=True))
+print(
+    f"ours: {np.mean(noisy[quiet] > 0):.1%} flips; the package:", ml.denoising.estimate_noise(noisy)
+)
+
+# %% [markdown]
+# The package also tries long thin windows, which fit between lines of print. From $p$, lesson 2
+# gives η. On a grey page the spread of the same pixels gives σ.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 9.1 · Noise from disagreement
+#
+# Here is another way, which need not know whether a flat region is ink or paper. In such a region,
+# 25.5% of the pairs of adjacent pixels disagree. What is the flip probability $p$, assuming it is
+# below one half?
+
+# %% tags=["exercise"]
+answer = ...
+
+ml.check("noise from disagreement", answer)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The two pixels were equal before the noise. They disagree if exactly one of them flipped.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Either one may be the pixel that flipped, so $2p(1 - p) = 0.255$, and $p = 0.15$.
+#
+# ```python
+# answer = (1 - np.sqrt(1 - 2 * 0.255)) / 2
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Step 2: a prior over patterns
+#
+# Pairs can say that edges are costly, but little about which edges a pen makes. Larger cliques can
+# say much more. Take every 4×4 window of the page as a clique. It shows one of $2^{16}$
+# **patterns**, and we keep a table with an energy for each. A second table does the same for
+# windows whose 16 pixels are three apart, which span enough of the page to see a whole stroke:
+#
+# $$E(x, y) = \sum_{\text{windows } w} \text{table}\big[\text{the pattern of } x \text{ in } w\big] - \eta \sum_i x_i y_i.$$
+#
+# It is still a Markov random field. A flip changes only the 32 windows that hold the pixel, so
+# there is still a local field, half the energy as paper minus the energy as ink, and Gibbs sampling
+# works as before.
+#
+# The tables are learned from clean pages by a rule that needs no $Z$. Spoil a page, draw a sample
+# from the posterior, and count the patterns in both. **If the sample has too many of a pattern,
+# raise its energy; if too few, lower it.** That difference of counts is the slope of
+# $\ln P(\text{clean} \mid \text{noisy})$, so the rule climbs towards the tables that make the right
+# answer most probable. Related patterns share what they learn, since most are too rare to count.
+# Here are ten steps of it, on the other word.
+
+# %%
+quick = ml.denoising.learn_prior([other], steps=10)
+table = quick.energies[0] - quick.energies[0, 0]  # adjacent pixels; blank paper is pattern 0
+codes = {
+    "blank": 0,
+    "straight edge": 0x3333,
+    "slanting edge": 0x7331,
+    "ragged edge": 0x1717,
+    "speck": 0x20,
+}
+ml.show(
+    {f"{k}\nenergy {table[c]:.2f}": ml.denoising.pattern_picture(c) for k, c in codes.items()},
+    columns=5,
+)
+
+# %%
+evidence = ml.denoising.estimate_noise(noisy).eta * noisy  # ηy, with η measured
+ml.show({"its posterior mean": ml.denoising.posterior_mean(evidence, quick)}, clean=clean)
+
+# %% [markdown]
+# Ten steps on one word have beaten every model of pairs that we have tried.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 9.2 · Find the bug in the pattern number
+#
+# To look a pattern up, we number it. Read the ±1 window in reading order, and let the $k$-th pixel,
+# counting from 0, add $2^k$ if it is ink. Blank paper should be pattern 0. Mend this.
+
+
+# %% tags=["exercise"]
+def pattern_number(window):
+    powers = 2 ** np.arange(window.size)
+    return np.sum(window.ravel() * powers)
+
+
+ml.check("pattern number", pattern_number)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# What does a paper pixel add?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Binary digits are 0 and 1. Paper was subtracting its power of two.
+#
+# ```python
+# def pattern_number(window):
+#     powers = 2 ** np.arange(window.size)
+#     return np.sum((window.ravel() > 0) * powers)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Step 3: choose the prior without the answer
+#
+# No one table suits both small print and a marker pen. So the package has a shelf of them, each
+# learned from synthetic pages of one kind, and none from this course's pictures. Which should we
+# use?
+#
+# Hide some of the *noisy* pixels, by setting their evidence to zero, and ask each prior to predict
+# them from the rest. A hidden pixel's noise is independent of everything else, so the only way to
+# predict it well is to be right about the page beneath it. If its posterior mean is $\mu_i$, the
+# probability of what was really seen there is
+#
+# $$\begin{aligned}
+# P(y_i) &= \frac{1 + \mu_i y_i}{2}\,(1 - p) + \frac{1 - \mu_i y_i}{2}\, p && x_i = y_i \text{ and no flip, or the opposite and a flip} \\
+# &= \frac{1 + (1 - 2p)\, \mu_i y_i}{2} && \text{collect terms.}
+# \end{aligned}$$
+#
+# The score is the sum of $\ln P(y_i)$, hiding a quarter of the pixels at a time. It is a held-out
+# score that needs no clean page.
+#
+# > **Predict.** Below, the score of each prior stands beside its true error, which the score cannot
+# > see. Which prior should win on each page? Does the score find it?
+
+# %%
+shelf, pages = ml.denoising.shelf(), {"the word": (noisy, clean), "thin print": (dusty, thin)}
+weighed = {name: ml.denoising.estimate_noise(y).eta * y for name, (y, _) in pages.items()}
+scores = {
+    name: {kind: ml.denoising.held_out_score(e, prior) for kind, prior in shelf.items()}
+    for name, e in weighed.items()
+}
+
+
+# %%
+@ml.sliders(page=list(pages), prior=list(shelf))
+def try_the_shelf(page="thin print", prior="thick strokes"):
+    mean = ml.denoising.posterior_mean(weighed[page], shelf[prior])
+    behind = max(scores[page].values()) - scores[page][prior]
+    verdict = f"score: {behind:.0f} behind the best" if behind else "score: the best"
+    return ml.panel.page(pages[page][0], verdict), ml.panel.page(mean, prior, pages[page][1])
+
+
+# %% [markdown]
+# Each page picks a prior that suits it, and a poor score goes with a poor page. That is all of
+# `ml.denoise`: measure the noise, choose a prior, and average Gibbs samples. It reports what it
+# estimated, and it helps the thin print that opened this lesson.
+
+# %%
+automatic = ml.denoise(dusty)
+ml.show({"before": dusty, "after": automatic}, clean=thin)
+print(automatic)
+
+# %% [markdown] tags=["task"]
+# ### Exercise 9.3 · The held-out score
+#
+# `means` holds each pixel's posterior mean from when it was hidden, and `y` is the ±1 noisy page,
+# with flip probability `p`. Return the score, $\sum_i \ln P(y_i)$.
+
+
+# %% tags=["exercise"]
+def score(means, y, p):
+    raise NotImplementedError
+
+
+ml.check("held-out score", score)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Test your formula at the extremes. A mean of 0 should give a probability of one half, and a sure,
+# correct mean should give $1 - p$.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Even a sure prediction gets only $1 - p$, because the noise cannot be predicted.
+#
+# ```python
+# def score(means, y, p):
+#     return np.sum(np.log((1 + (1 - 2 * p) * means * y) / 2))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## One scoreboard
+#
+# Here is every method in the course, including one from the next lesson. Those in the first group
+# **see the answer**: each tries a range of settings on our noisy word, and keeps the one that comes
+# closest to the clean one. Then all are scored on fresh noise.
+
+
+# %%
+def plus(beta):
+    return ml.Ising(ml.kernels.plus(), beta, learned.eta)
+
+
+betas, three = [0.45, 0.5, 0.55, 0.6, 0.7, 0.8], ml.Ising(ml.kernels.gaussian(3), 1.9, 1, 0.7)
+with_settings = {
+    "smoothing": (ml.smooth, range(1, 6)),
+    "median filter": (ml.median, [3, 5, 7]),
+    "Gaussian blur": (ml.blur, [1, 1.2, 1.4, 1.6, 1.8]),
+    "ICM, plus": (ml.icm, map(plus, betas)),
+    "ICM, gaussian-5": (ml.icm, [tuned]),
+    "ICM, the swarm's kernel": (ml.icm, [winner]),
+    "ICM, 3×3 and triples": (lambda y, g: ml.triples.icm(y, three, g), [0.2, 0.3, 0.4, 0.5]),
+    "mean field, plus": (ml.mean_field, map(plus, betas)),
+    "graph cut, plus": (ml.graph_cut, map(plus, betas)),
+    "annealing, plus": (lambda y, m: ml.gibbs(y, m, temperature=(1.2, 0.05)), map(plus, betas)),
+    "Gibbs mean, plus": (ml.gibbs, map(plus, betas)),
+}
+
+# %%
+board = {}
+for name, (method, settings) in ml.progress(with_settings.items(), "Scoring"):
+    chosen = min(settings, key=lambda setting: ml.error_rate(method(noisy, setting), clean))  # noqa: B023
+    board[f"{name} (saw the answer)"] = [ml.error_rate(method(y, chosen), clean) for y in draws]
+
+# %%
+unaided = [ml.mean_field(y, learned, rate=0.3, max_sweeps=30) for y in draws]
+board["pseudo-likelihood (told p and a penalty)"] = [ml.error_rate(x, clean) for x in unaided]
+board["denoise (told nothing)"] = [
+    ml.error_rate(ml.denoise(y), clean) for y in ml.progress(draws, "denoise")
+]
+ml.scoreboard(board, "the word, with 20% flips")
+
+# %% [markdown]
+# ## What you have learned
+#
+# Tuning against the answer flatters a model, and only a held-out score can be trusted. Priors can
+# be learned from other pages, and the noisy page itself can tell us its noise and choose among
+# them. On the scoreboard, better solvers of the Ising model gain a little on well-chosen smoothing,
+# and then all finish together. What pulls clear is a better prior.
+#
+# That prior has tens of thousands of learned numbers. Could one well-designed term, with a single
+# number, teach the Ising model about lines? [Lesson 10](10_triples.ipynb) tries.

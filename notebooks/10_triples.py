@@ -1,0 +1,294 @@
+# %% [markdown]
+# # 10 · Triples
+#
+# These three pages have nine ink pixels each. One of them could be part of a pen stroke. The Ising
+# prior likes the block best. Could a term that looks at *three* pixels at once learn to like the
+# line?
+
+# %%
+import numpy as np
+
+import mrf_lesson as ml
+
+line, block, dots = -np.ones((3, 13, 13), int)
+line[6, 2:11], block[5:8, 5:8], dots[2:11:4, 2:11:4] = 1, 1, 1
+shapes, blank = {"line": line, "block": block, "dots": dots}, -np.ones((13, 13), int)
+
+prior = ml.Ising(ml.kernels.plus(), beta=1, eta=0)
+cost = {name: ml.energy(x, x, prior) - ml.energy(blank, blank, prior) for name, x in shapes.items()}
+ml.show({f"{name}: costs {cost[name]:.0f}": x for name, x in shapes.items()})
+
+# %% [markdown]
+# Each cost is the energy above that of blank paper. The report behind lesson 5 ended on this idea,
+# and left it untried. In about 40 minutes you will be able to
+#
+# - tell a true three-pixel term from pairs in disguise;
+# - derive its ΔE, and run ICM with it;
+# - test a new idea fairly against an old one.
+#
+# ## Two ideas that fail
+#
+# A **triple** is three consecutive pixels across, down or along a diagonal. Pairs were rewarded for
+# their product, so the obvious move is to reward $x_i x_j x_k$. A second idea is to reward a triple
+# when all three agree. A triple has only eight states, so we can look at them all.
+#
+# > **Predict.** What does the product give to three pixels of blank paper? And to one speck of ink
+# > between two of paper?
+
+# %%
+from itertools import product
+
+a, b, c = np.array(list(product([1, -1], repeat=3))).T
+rewards = {
+    "product": a * b * c,
+    "all agree": 1 * ((a == b) & (b == c)),
+    "all ink": 1 * (a + b + c == 3),
+}
+states = [" ".join("+" if v > 0 else "−" for v in state) for state in zip(a, b, c, strict=True)]
+ml.table(["triple", *rewards], zip(states, *rewards.values(), strict=True))
+
+# %% [markdown]
+# The product punishes blank paper and rewards a lone speck. It only asks whether the number of
+# paper pixels is even, which has nothing to do with strokes.
+#
+# "All agree" looks more sensible, but it is nothing new. Any function of three ±1 pixels is a
+# weighted sum of eight products: 1, the three pixels, the three pairs, and the triple. Each weight
+# is the average, over the eight states, of the function times that product.
+
+# %% tags=["live"]
+# Write each reward as a sum of products of pixels
+terms = {"1": a**0, "a": a, "b": b, "c": c, "ab": a * b, "bc": b * c, "ac": a * c, "abc": a * b * c}
+weights = [[name] + [f"{np.mean(r * t):g}" for t in terms.values()] for name, r in rewards.items()]
+ml.table(["reward", *terms], weights)
+
+# %% [markdown]
+# For "all agree" the weight on $abc$ is zero:
+#
+# $$[\text{all agree}] = \frac{1 + x_i x_j + x_j x_k + x_i x_k}{4}.$$
+#
+# It is made of pairs, so a 5×5 kernel can already say it.
+#
+# ## A term for ink alone
+#
+# The last row does have a true three-pixel part. It treats ink and paper differently, which suits a
+# page: ink comes in lines, and paper is just what is left. Let $b_i = (1 + x_i)/2$, which is 1 on
+# ink and 0 on paper. Then $b_i b_j b_k$ is 1 exactly when all three are ink, and we reward each
+# such triple by $\gamma$ (gamma):
+#
+# $$E_3(x, y) = E(x, y) - \gamma \sum_{\text{triples}} b_i b_j b_k.$$
+
+# %%
+ml.show({f"{name}: {ml.triples.count(x)} triples": x for name, x in shapes.items()})
+
+# %% [markdown]
+# It ranks the line far above the dots, as we hoped. But the block still wins. Keep that in mind.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 10.1 · Triples in a block
+#
+# How many all-ink triples are there in a solid 4×4 block of ink?
+
+# %% tags=["exercise"]
+answer = ...
+
+ml.check("triples in a block", answer)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Take the four directions in turn. How many places are there for a triple to start?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# Each of the four rows holds two, and so does each column. A diagonal triple fills a 3×3 square,
+# which fits in four places, and there are two diagonal directions.
+#
+# ```python
+# answer = 8 + 8 + 4 + 4
+# ```
+#
+# </details>
+
+# %% [markdown] tags=["task"]
+# ### Exercise 10.2 · Find the bug in the count
+#
+# This should count the all-ink triples that run across a ±1 page. Mend it.
+
+
+# %% tags=["exercise"]
+def rows_of_three(x):
+    return np.sum(x[:, :-2] * x[:, 1:-1] * x[:, 2:])
+
+
+ml.check("rows of three", rows_of_three)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# What does it return for a blank page?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# It sums the first idea, the product of ±1 values. Turn the page into 0s and 1s first.
+#
+# ```python
+# def rows_of_three(x):
+#     b = (1 + x) // 2
+#     return np.sum(b[:, :-2] * b[:, 1:-1] * b[:, 2:])
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## The flip is still local
+#
+# A pixel lies in twelve triples: in each of four directions it can be first, second or third. Let
+# $L_i$ count those whose *other two* pixels are ink. They are the only ones that a flip can make or
+# break.
+#
+# $$\begin{aligned}
+# E_3 &= E - \gamma\, b_i L_i + C && \text{gather the triples that hold pixel } i \\
+# \Delta b_i &= -x_i && \text{ink goes from 1 to 0, and paper from 0 to 1} \\
+# \Delta E_3 &= 2\, x_i f_i + \gamma\, x_i L_i && \text{the old change, plus the new} \\
+# &= 2\, x_i \big( f_i + \tfrac{\gamma}{2} L_i \big) && \text{so the field gains one term.}
+# \end{aligned}$$
+#
+# We check it by brute force, on every pixel of a patch of the noisy word.
+
+# %%
+clean = ml.example("bayes")
+noisy = ml.flip_noise(clean, 0.2, seed=0)
+patch, pairs = noisy[28:36, 6:16], ml.Ising(ml.kernels.gaussian(3), beta=2)
+
+local = (
+    2 * patch * (ml.local_field(patch, patch, pairs) + 0.4 / 2 * ml.triples.lines_through(patch))
+)
+one_flip = [patch * (1 - 2 * one) for one in np.eye(patch.size).reshape(-1, *patch.shape)]
+energies = np.array([ml.triples.energy(x, patch, pairs, 0.4) for x in [patch, *one_flip]])
+print("All 80 agree:", np.allclose(local.ravel(), energies[1:] - energies[0]))
+
+# %% [markdown]
+# So ICM works as before, with the larger field. This is a true energy, so it still has to stop.
+#
+# > **Predict.** The new term only ever pulls towards ink. What will a large γ do to the word? Which
+# > other strength could push back?
+
+
+# %%
+@ml.sliders(gamma=np.linspace(0, 1, 21), h=np.linspace(0, 1, 21))
+def with_triples(gamma=0.4, h=0.0):
+    result = ml.triples.icm(noisy, pairs.replace(h=h), gamma)
+    return ml.panel.page(result, f"γ = {gamma:g}, h = {h:g}"), ml.panel.errors(result, clean)
+
+
+# %% [markdown]
+# A moderate γ fills the holes in the strokes. A large one makes ink grow wherever it can, and h is
+# needed to hold it back. The two must be tuned together.
+
+# %% [markdown] tags=["task"]
+# ### Exercise 10.3 · The triples' share of ΔE
+#
+# Return the change in $-\gamma \sum b_i b_j b_k$ when the pixel in row `i`, column `j` is flipped.
+# Triples must lie wholly on the page. Try it without `ml.triples`.
+
+
+# %% tags=["exercise"]
+def triple_delta(x, gamma, i, j):
+    raise NotImplementedError
+
+
+ml.check("triple delta", triple_delta)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Pad `x > 0` with two zeros all round. Along each direction, the other two pixels of a triple are
+# at steps (−2, −1), (−1, +1) or (+1, +2).
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# The padding counts as paper, so a triple that leaves the page is never complete.
+#
+# ```python
+# def triple_delta(x, gamma, i, j):
+#     ink, lines = np.pad(x > 0, 2), 0
+#     for di, dj in [(0, 1), (1, 0), (1, 1), (1, -1)]:
+#         for m, n in [(-2, -1), (-1, 1), (1, 2)]:
+#             lines += ink[i + 2 + m * di, j + 2 + m * dj] and ink[i + 2 + n * di, j + 2 + n * dj]
+#     return gamma * x[i, j] * lines
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## A fair contest
+#
+# A new idea usually gets more of its author's care than the old one, and wins for that reason. So
+# we fix the rules first. Every contestant gets the same optimiser and the same 180 trials, on two
+# words. Each is then scored on two *other* words, under ten fresh draws of noise. And since a
+# triple reaches two pixels away, pairs must be allowed to as well.
+
+# %%
+from scipy.optimize import differential_evolution
+
+training = np.vstack([ml.example("bayes"), ml.example("markov")])
+held_out = np.vstack([ml.example("gibbs"), ml.example("ising")])
+
+
+def error(point, size, page, y):
+    beta, h, gamma = [*point, 0][:3]  # with only two numbers, there are no triples
+    result = ml.triples.icm(y, ml.Ising(ml.kernels.gaussian(size), beta, 1, h), gamma)
+    return ml.error_rate(result, page)
+
+
+def contestant(size, bounds):
+    starts = np.random.default_rng(0).uniform(*np.transpose(bounds), (12, len(bounds)))
+    problem = (size, training, ml.flip_noise(training, 0.2, seed=0))
+    best = differential_evolution(
+        error, bounds, problem, init=starts, maxiter=14, tol=0, polish=False, rng=0
+    )
+    print("β, h, γ =", best.x.round(2))
+    return [error(best.x, size, held_out, ml.flip_noise(held_out, 0.2, s)) for s in range(1, 11)]
+
+
+# %% [markdown]
+# > **Predict.** Will triples help the 3×3 kernel? Will they help the 5×5?
+
+# %%
+without, with_gamma = [(1, 5), (-0.3, 0.8)], [(1, 5), (-0.3, 0.8), (0, 0.6)]
+scores = {"3×3 pairs": contestant(3, without), "3×3 and triples": contestant(3, with_gamma)}
+
+# %%
+scores |= {"5×5 pairs": contestant(5, without), "5×5 and triples": contestant(5, with_gamma)}
+ml.scoreboard(scores, "on two words that the tuning never saw")
+
+# %% [markdown]
+# Against the 3×3 kernel, triples look like a discovery. Against the 5×5 they add nothing that we
+# can measure. Most of what they brought was reach.
+#
+# The table of products explains why. Of the seven terms in "all ink" that involve a pixel, six are
+# single pixels and pairs, which h and a 5×5 kernel can supply. And the new part does not prefer
+# lines to blocks, as the opening shapes showed. Our strokes are about six pixels wide, so at the
+# scale of three pixels a stroke *is* a block.
+#
+# That is no verdict on larger cliques as such. The pattern prior of lesson 9 is built from them,
+# and it won. The difference is that its energies were learned from pages, while this one was
+# guessed.
+#
+# ## What you have learned
+#
+# A higher-order term keeps the flip test local, so it is easy to try. Expanding it in products
+# shows how much of it is really new. And a contest means little unless the old idea gets the same
+# reach, the same tuning and unseen pages.
+#
+# Every page so far was drawn for the purpose and spoiled by a random number generator. What happens
+# with a real one? Find a pen and your phone for [lesson 11](11_your_own_scan.ipynb).
