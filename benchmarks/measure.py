@@ -1,14 +1,17 @@
 """Pages to time with, and the clocks."""
 
 import itertools
+import subprocess
 import time
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 
 import mrf_lesson as ml
 
 A4 = (3508, 2480)
+PRINT_PEAK = "print(1024 * int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]))"
 
 
 def tiled(shape):
@@ -40,6 +43,18 @@ def peak_bytes(call):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
+
+
+def run_process(command):
+    """The seconds that a command takes, and its peak memory in bytes."""
+    started, peak = time.perf_counter(), 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")
+            peak = 1024 * int(status[1].split()[0]) if len(status) > 1 else peak
+            time.sleep(0.005)
+    assert process.returncode == 0, command
+    return time.perf_counter() - started, peak
 
 
 def pretty(seconds):

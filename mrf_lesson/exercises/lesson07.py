@@ -1,6 +1,7 @@
 """Mean field."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import tanh
 
 import numpy as np
@@ -123,7 +124,7 @@ EXERCISES = {
         "Deriving the update",
         "With the evidence held fixed, the letter stays.",
         slips.mistakes(_loop, "Damping", _SLIPS),
-        planted=lambda *arguments: _loop(*arguments, "data from x"),
+        planted=partial(_loop, slip="data from x"),
         at_work=_loop_at_work,
     ),
 }

@@ -56,7 +56,7 @@ EXERCISES = {
                 "twice": "Each broken link between neighbours is being counted twice.",
                 "across": "You count the links along rows, but not those down columns.",
                 "wrap": slips.IN_THE_SUM["wrap"],
-                "sign": "You charge the pixels that agree with the data, not those that go against.",
+                "sign": "You charge for agreeing with the data, not for going against it.",
                 "unweighted": "A strong reading should cost more to overrule than a faint one.",
             },
         ),

@@ -68,7 +68,7 @@ EXERCISES = {
             "Step 3: choose the prior without the answer",
             {
                 "one p": "A factor of two: at p = ½ the means should predict nothing.",
-                "no noise": "You predict the clean pixel, but it was the noisy one that was hidden.",
+                "no noise": "You predict the clean pixel, but it is the noisy one that is scored.",
                 "no half": "Your two probabilities, for ink and for paper, add up to 2.",
                 "no log": "You add the probabilities. The score adds their logarithms.",
                 "mean": "That is the average over the pixels. The sum is wanted.",
