@@ -71,6 +71,17 @@ def as_evidence(image: ArrayLike, name: str = "y") -> NDArray:
     return np.ascontiguousarray(grid, dtype=np.float64)
 
 
+def as_means(values: ArrayLike, name: str) -> NDArray:
+    """A page whose pixels may be undecided: anything from -1 to 1."""
+    grid = as_grid(values, name)
+    is_zero_one = grid.min() == 0 and grid.max() > 0 and bool((grid % 1 == 0).all())
+    if is_zero_one or grid.dtype.kind == "b":
+        raise ValueError(f"{name} looks like a 0/1 or 0/255 image, but {_CURE}")
+    if grid.min() < -1 or grid.max() > 1:
+        raise ValueError(f"{name} must lie from -1 (paper) to 1 (ink). Rescale or threshold it.")
+    return grid
+
+
 def _looks_like_brightness(grid: NDArray) -> bool:
     if grid.min() < 0:
         return False

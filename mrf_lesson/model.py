@@ -14,7 +14,16 @@ import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from . import _loops
-from ._checks import as_count, as_evidence, as_grid, as_kernel, as_number, as_page, same_shape
+from ._checks import (
+    as_count,
+    as_evidence,
+    as_grid,
+    as_kernel,
+    as_means,
+    as_number,
+    as_page,
+    same_shape,
+)
 
 
 @dataclasses.dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -103,12 +112,12 @@ def neighbour_sum(x: ArrayLike, kernel: ArrayLike) -> NDArray[np.float64]:
 
 
 def local_field(x: ArrayLike, y: ArrayLike, model: Ising) -> NDArray[np.float64]:
-    """βWᵢ(x) + ηyᵢ − h at every pixel: the pull towards ink.
+    """βWᵢ(x) + ηyᵢ − h at every pixel: the pull towards ink. x may hold means.
 
     >>> ml.local_field([[1, -1]], [[1, -1]], ml.Ising(ml.kernels.plus(), beta=3))
     array([[-2.,  2.]])
     """
-    x, y = as_page(x), as_evidence(y)
+    x, y = as_means(x, "x"), as_evidence(y)
     same_shape(x=x, y=y)
     check_model(model, needs_energy=False)
     return model.beta * neighbour_sum(x, model.kernel) + model.eta * y - model.h
@@ -145,9 +154,7 @@ def free_energy(mean: ArrayLike, y: ArrayLike, model: Ising) -> float:
     >>> round(ml.free_energy([[0.0]], [[1]], ml.Ising(ml.kernels.plus())), 3)  # a coin: −ln 2
     -0.693
     """
-    mean = as_grid(mean, "mean").astype(np.float64)
-    if abs(mean).max() > 1:
-        raise ValueError("mean must lie from -1 to 1. For a probability p of ink, use 2 * p - 1.")
+    mean = as_means(mean, "mean").astype(np.float64)
     entropy = scipy.special.entr((1 + mean) / 2) + scipy.special.entr((1 - mean) / 2)
     return _average_energy(mean, y, model) - float(entropy.sum())
 

@@ -1,6 +1,6 @@
 """A third-order prior: the Ising energy, less γ for every three ink pixels in a line.
 
-    E₃(x, y) = E(x, y) − γ Σ bᵢ bⱼ bₖ        where b = (1 + x) / 2 is 1 on ink and 0 on paper
+    Ẽ(x, y) = E(x, y) − γ Σ uᵢ uⱼ uₖ        where u = (1 + x) / 2 is 1 on ink and 0 on paper
 
 The sum runs over three consecutive pixels across, down or along either diagonal.
 """
@@ -43,7 +43,7 @@ def count(x: ArrayLike) -> int:
 
 
 def energy(x: ArrayLike, y: ArrayLike, model: Ising, gamma: float) -> float:
-    """E₃(x, y).
+    """Ẽ(x, y).
 
     >>> ml.triples.energy([[1, 1, 1]], [[1, 1, 1]], ml.Ising(ml.kernels.plus(), beta=0), 0.5)
     -3.5
@@ -52,7 +52,7 @@ def energy(x: ArrayLike, y: ArrayLike, model: Ising, gamma: float) -> float:
 
 
 def delta_energy(x: ArrayLike, y: ArrayLike, model: Ising, gamma: float, i: int, j: int) -> float:
-    """The change in E₃ if pixel (i, j) were flipped: the pairwise ΔE plus γ xᵢ times its lines.
+    """The change in Ẽ if pixel (i, j) were flipped: the pairwise ΔE plus γ xᵢ times its lines.
 
     >>> y = [[1, -1, 1]]
     >>> ml.triples.delta_energy(y, y, ml.Ising(ml.kernels.plus(), beta=0), 0.5, 0, 1)
@@ -67,7 +67,7 @@ def delta_energy(x: ArrayLike, y: ArrayLike, model: Ising, gamma: float, i: int,
 def icm(
     y: ArrayLike, model: Ising, gamma: float, *, max_sweeps: int = 1000, frames: bool = False
 ) -> Result:
-    """Descend to a local minimum of E₃ in raster order, from the sign of y.
+    """Descend to a local minimum of Ẽ in raster order, from the sign of y.
 
     >>> ml.triples.icm([[1, 1, -1, 1, 1]], ml.Ising(ml.kernels.plus(), beta=0), gamma=1).image
     array([[1, 1, 1, 1, 1]], dtype=int8)

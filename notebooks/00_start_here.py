@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 0 · Start here
 #
-# One pixel in five on this page is wrong. You can still read it. Could a program, if nobody told it
-# what letters are?
+# One pixel in five in the picture below is wrong. You can still read it. Could a program, if nobody
+# told it what letters are?
 
 # %%
 import mrf_lesson as ml
@@ -20,8 +20,9 @@ ml.show(noisy)
 # We will give the program just two beliefs: *neighbouring pixels usually agree*, and *what we see
 # is usually right*. Written as numbers, they make a **Markov random field**, a model in which each
 # pixel depends directly only on those near it. The next cell hands those beliefs to an algorithm
-# that you will write yourself in lesson 4. Its first run takes a few seconds; after that it is
-# instant.
+# that you will write yourself in lesson 4. You need not follow the code yet: `beta` is the trust in
+# neighbours, and `clean` is used only to make the noise and to count the errors. The first run
+# takes a few seconds; after that it is instant.
 #
 # > **Predict.** The slider sets the share of pixels that are flipped. How far can it go before the
 # > cleaned word is unreadable? Choose a number, then drag.
@@ -38,10 +39,10 @@ def clean_it_live(percent_flipped=20):
 
 
 # %% [markdown]
-# The word survives well past 30%. At 50% every pixel is a coin toss, and no method could do
-# anything. Now drag to 0: the program slightly damages a perfect page, because it trusts its belief
-# about neighbours too much. By the end of the course you will know why, and have a method that sets
-# its own trust.
+# The word is ragged at 30%, and gone by 40%. At 50% every pixel is a coin toss, and no method could
+# do anything. Now drag to 0 and read the title: the program has changed a few pixels of a perfect
+# page, because it trusts its belief about neighbours too much. By the end of the course you will
+# know why, and have a method that sets its own trust.
 #
 # ## The course
 #
@@ -60,7 +61,7 @@ def clean_it_live(percent_flipped=20):
 # | [8 · Exact answers](08_exact_answers.ipynb) | Is the algorithm at fault, or the model? |
 # | [9 · Learning](09_learning.ipynb) | Where do the numbers come from, with no clean page? |
 # | [10 · Triples](10_triples.ipynb) | Would threes of pixels do better than pairs? |
-# | [11 · Your own scan](11_your_own_scan.ipynb) | Does it work on a real photo? |
+# | [11 · Your own scan](11_your_own_scan.ipynb) | How do I get from a photo to a clean page? |
 #
 # ## How exercises work
 #
@@ -82,7 +83,7 @@ ml.check("expected flips", answer)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# The answer can be a Python expression, so there is no need for a calculator.
+# How many pixels are there? Your answer can be a Python expression, so you need no calculator.
 #
 # </details>
 

@@ -39,7 +39,7 @@ print(clean[30:34, 8:18])
 # **Flip noise** reverses each pixel with probability $p$, independently, like dust and dropouts on
 # a fax. **Gaussian noise** adds to each pixel a normal random number of standard deviation
 # $\sigma$, like a camera in dim light. It leaves grey values, which we can turn back into ±1 by
-# taking their sign. That is called **thresholding** at zero.
+# taking their sign. That is called **thresholding** at zero. An exact 0 becomes paper.
 #
 # Our score throughout is the **error rate**, the share of pixels that differ from the clean page.
 
@@ -119,9 +119,10 @@ ml.show({"averaged once": once}, ml.panel.page(ml.threshold(once), "its sign", c
 # %% [markdown]
 # Most of the noise has gone in one step. We can describe that step by a small table of weights,
 # called a **kernel**. Centre the kernel on a pixel, multiply each weight by the pixel beneath it,
-# and add up. The result is that pixel's **neighbour sum**. Doing this everywhere is called
-# *correlating* the page with the kernel. (A *convolution* turns the kernel half a circle first,
-# which makes no difference to a symmetric one.)
+# and add up. The result is that pixel's **neighbour sum**. Our kernel has a 0 at its centre,
+# because a pixel is not its own neighbour. Doing this everywhere is called *correlating* the page
+# with the kernel. (A *convolution* turns the kernel half a circle first, which makes no difference
+# to a symmetric one.)
 
 # %%
 eight = ml.kernels.ones(3)
@@ -140,21 +141,25 @@ print("The same as ours:", np.allclose(ml.neighbour_sum(noisy, eight) / 8, once)
 # %%
 greys = ml.smooth(noisy, passes=500, frames=True).frames
 wrong = [100 * ml.error_rate(ml.threshold(g), clean) for g in greys[1:]]
+untouched = {"left alone": 100 * ml.error_rate(noisy, clean)}
 
 
 @ml.sliders(passes=[1, 2, 3, 4, 6, 10, 20, 30, 50, 100, 200, 500])
-def more_passes(passes=20):
+def more_passes(passes=1):
     return (
-        ml.panel.page(greys[passes], f"{passes} passes"),
+        ml.panel.page(greys[passes], f"after pass {passes}"),
         ml.panel.page(ml.threshold(greys[passes]), "its sign", clean),
-        ml.panel.curves(wrong, "passes", "wrong (%)", x=range(1, 501), mark=passes, log_x=True),
+        ml.panel.curves(
+            wrong, "passes", "wrong (%)", x=range(1, 501), dashed=untouched, mark=passes, log_x=True
+        ),
     )
 
 
 # %% [markdown]
 # It turns round, and soon. Each pass mixes in pixels from one step further away. At first that
 # cancels noise. Then it closes the loops of the letters and wears their strokes away, until the
-# majority colour has taken the whole page. This is **oversmoothing**.
+# majority colour has taken the whole page. This is **oversmoothing**. (The greys also fade towards
+# 0, as the zeros outside leak in.)
 
 # %%
 print(f"best: {min(wrong):.2f}% wrong, after {np.argmin(wrong) + 1} passes")
@@ -167,21 +172,23 @@ print(f"after 500: {wrong[-1]:.2f}% wrong; the share of ink is {np.mean(clean > 
 # ## A majority vote
 #
 # The **median filter** replaces each pixel by the median of a square window around it, itself
-# included. On ±1 values that is a majority vote. Its one setting is the size of the window.
+# included. On ±1 values that is a majority vote. Its one setting is the size of the window. The
+# **Gaussian blur** is a single average whose weights fade with distance, and its one setting is
+# their width.
 
 # %%
-ml.show({f"{size}×{size}": ml.median(noisy, size) for size in (3, 5, 11)}, clean=clean)
+medians = {f"median {size}×{size}": ml.median(noisy, size) for size in (3, 5, 11)}
+blurs = {f"blur of width {width}": ml.blur(noisy, width) for width in (0.7, 1.4, 4)}
+ml.show(medians, blurs, clean=clean, columns=3)
 
 # %% [markdown]
-# It is the same story. A small window leaves specks, and a large one eats the strokes. The same
-# goes for `ml.blur`, the **Gaussian blur**: a single average whose weights fade with distance, over
-# a width that you must choose.
+# It is the same story. A small window leaves specks, and a large one eats the strokes.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 1.2 · A vote of nine
 #
 # Take a pixel in a wide stretch of paper, with flip noise of $p = 0.2$. What is the probability
-# that a 3×3 median filter turns it to ink? Give at least three decimals.
+# that a 3×3 median filter turns it to ink? Give four decimals.
 
 # %% tags=["exercise"]
 answer = ...
@@ -215,7 +222,7 @@ ml.check("a vote of nine", answer)
 #
 # Our `average` knows one kernel. Write the neighbour sum for any square kernel of odd size, with
 # zeros outside the page, without calling `ml.neighbour_sum`. Return an array of the same shape as
-# `x`. The weights may be fractions, and the page need not be square.
+# `x`. The weights may be any numbers, and the page need not be square.
 
 
 # %% tags=["exercise"]
@@ -254,8 +261,9 @@ ml.check("neighbour sum", neighbour_sum)
 # %% [markdown]
 # ## What is missing
 #
-# We found the best number of passes by peeking at the clean page. In real use there is none, and
-# the best number for one page can ruin another. Here is thin print with only a little noise.
+# We found the best number of passes by peeking at the clean page. In real use there is no clean
+# page, and the best number for one page can ruin another. Here is thin print with only a little
+# noise.
 
 # %%
 thin = ml.example("thin_print")

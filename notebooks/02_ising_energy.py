@@ -29,8 +29,8 @@ ml.show(guesses)
 #
 # Call a guess $x$ and the noisy page $y$. In formulas a single letter, $i$ or $j$, names a whole
 # pixel. The product $x_i x_j$ is +1 if two pixels agree and −1 if not, so summing it over all pairs
-# of adjacent pixels gives agreements minus disagreements. Summing $x_i y_i$ does the same for the
-# guess and the data.
+# of adjacent pixels (side by side, or one above the other) gives agreements minus disagreements.
+# Summing $x_i y_i$ does the same for the guess and the data.
 
 
 # %% tags=["live"]
@@ -58,10 +58,10 @@ ml.table(["guess", "with neighbours", "with the data", "ink minus paper"], rows)
 #
 # $$E(x, y) = h \sum_i x_i \;-\; \beta \sum_{\text{pairs } i,j} x_i x_j \;-\; \eta \sum_i x_i y_i.$$
 #
-# The strength $\beta$ (beta) rewards smoothness, and $\eta$ (eta) rewards faith to the data. The
-# first term is a colour bias: a positive $h$ charges for every ink pixel, which suits a page that
-# is mostly paper. This is the **Ising model**, invented to describe the atoms of a magnet, which
-# also like to agree with their neighbours.
+# The strength $\beta$ (beta) rewards smoothness, and $\eta$ (eta) rewards faithfulness to the data.
+# The first term is a colour bias: a positive $h$ charges for every ink pixel, which suits a page
+# that is mostly paper. This is the **Ising model**, invented to describe the atoms of a magnet,
+# which also like to agree with their neighbours.
 
 
 # %% tags=["live"]
@@ -83,17 +83,22 @@ gaps = {name: score - scores["smoothed"] for name, score in scores.items()}
 @ml.sliders(beta=betas)
 def who_wins(beta=0.0):
     best = min(guesses, key=lambda name: energy(guesses[name], noisy, beta, 1, 0))
-    lines = ml.panel.curves(gaps, "β", "E − E(smoothed)", x=betas, mark=beta, ylim=(-6500, 6500))
+    lines = ml.panel.curves(gaps, "β", "relative energy", x=betas, mark=beta, ylim=(-6500, 6500))
     return ml.panel.page(guesses[best], f"lowest energy: {best}"), lines
 
 
 # %% [markdown]
-# With little β the data wins, specks and all. With a lot, nothing beats blank paper. In between the
-# good guess wins, and the clean page was never consulted.
+# Each line is a guess's energy minus that of the smoothed guess, so the lowest line wins. With
+# little β the data wins, specks and all. With a lot, nothing beats blank paper. In between the good
+# guess wins, and the clean page was never consulted.
 #
-# To let a pixel have other neighbours, we write the middle term with a kernel. Let $W_i(x)$ be the
-# neighbour sum of lesson 1 at pixel $i$. Adding up $x_i W_i(x)$ meets every pair twice, once from
-# each end, so we halve it:
+# To let a pixel have other neighbours, we write the middle term with a kernel. Let $W_{ij}$ be the
+# weight that the kernel, centred on pixel $i$, gives to pixel $j$. The neighbour sum of lesson 1 is
+# then
+#
+# $$W_i(x) = \sum_j W_{ij}\, x_j.$$
+#
+# Adding up $x_i W_i(x)$ meets every pair twice, once from each end, so we halve it:
 #
 # $$E(x, y) = h \sum_i x_i \;-\; \frac{\beta}{2} \sum_i x_i W_i(x) \;-\; \eta \sum_i x_i y_i.$$
 #
@@ -103,7 +108,9 @@ def who_wins(beta=0.0):
 # %%
 model = ml.Ising(ml.kernels.plus(), beta=0.5, eta=1.0, h=0.25)
 print(model.kernel)
-print(energy(clean, noisy, 0.5, 1.0, 0.25), ml.energy(clean, noisy, model))
+print(
+    "ours:", energy(clean, noisy, 0.5, 1.0, 0.25), " the package:", ml.energy(clean, noisy, model)
+)
 
 # %% [markdown] tags=["task"]
 # ### Exercise 2.1 · An energy by hand
@@ -174,25 +181,32 @@ ml.check("energy", my_energy)
 # %% [markdown]
 # ## The same sum as a matrix
 #
-# Books usually flatten the page, row by row, into one long vector. The weights then form a matrix
-# $\mathbf{W}$, in which $W_{ij}$ is the weight between pixels $i$ and $j$. The neighbour sums are
-# the product $\mathbf{W}x$, and the sum over pairs is
+# Books usually flatten the page, row by row, into one long vector. The weights $W_{ij}$ then form a
+# matrix, $\mathbf{W}$. The neighbour sums are the product $\mathbf{W}x$, and the sum over pairs is
 #
 # $$\frac{1}{2} \sum_i x_i W_i(x) = \frac{1}{2}\, x^\top \mathbf{W} x.$$
 #
-# We can build $\mathbf{W}$ one row at a time, by asking who feels a single pixel.
+# To build $\mathbf{W}$, make a page that is 0 except for a 1 at pixel $j$. Its neighbour sums are
+# column $j$.
 
 
 # %%
 def matrix_for(shape, kernel):
-    single_pixels = np.eye(shape[0] * shape[1]).reshape(-1, *shape)
-    return np.array([ml.neighbour_sum(one, kernel).ravel() for one in single_pixels])
+    columns = []
+    for pixel in np.ndindex(shape):
+        page = np.zeros(shape)
+        page[pixel] = 1
+        columns.append(ml.neighbour_sum(page, kernel).ravel())
+    return np.column_stack(columns)
 
 
 patch = noisy[:3, :4]
 W = matrix_for(patch.shape, model.kernel)
-ml.show(ml.panel.values(np.arange(12).reshape(3, 4), "pixel numbers"), ml.panel.values(W, "W"))
-print(patch.ravel() @ W @ patch.ravel() / 2, with_neighbours(patch))
+numbers = ml.panel.values(np.arange(12).reshape(3, 4), "pixel numbers", limit=np.inf)
+ml.show(numbers, ml.panel.values(W, "W: rows and columns 0 to 11"))
+
+vector = patch.ravel().astype(float)  # a product of int8 vectors would overflow on a large page
+print("by the matrix:", vector @ W @ vector / 2, " by counting:", with_neighbours(patch))
 
 # %% [markdown]
 # The two inner diagonals of $\mathbf{W}$ link each pixel to its left and right, and the outer two
@@ -259,10 +273,15 @@ ml.diagrams.linked_grids()
 
 # %% [markdown]
 # A set of nodes that are all linked to one another is a **clique**. Here the cliques are single
-# nodes and linked pairs. Give each clique a positive score, its **potential**, such as
-# $e^{\beta x_i x_j}$ for two neighbours. A **Markov random field** is a probability distribution
-# that is proportional to the product of such potentials. Multiplying exponentials adds their
-# exponents, so ours is
+# nodes and linked pairs. Each clique gets a positive score, its **potential**, which is large for
+# values that we like. For ours, take the exponential of each term of the energy, with its sign
+# changed. Multiplying exponentials adds their exponents, so the product of all the potentials is
+#
+# $$\underbrace{\prod_i e^{-h x_i}}_{\text{single pixels}} \;\; \underbrace{\prod_{\text{pairs } i,j} e^{\beta x_i x_j}}_{\text{green links}} \;\; \underbrace{\prod_i e^{\eta x_i y_i}}_{\text{pink links}} = e^{-E(x, y)}.$$
+#
+# That is a positive score for the whole page. Divide it by its total over all pages, and it becomes
+# a probability. A distribution made in this way, from potentials on the cliques of a graph, is a
+# **Markov random field**:
 #
 # $$P(x \mid y) = \frac{e^{-E(x, y)}}{Z}, \qquad Z = \sum_{\text{every page } x} e^{-E(x, y)}.$$
 #
@@ -275,7 +294,8 @@ from itertools import product
 
 tiny = np.array([[1, 1, -1, -1], [1, 1, -1, 1], [1, -1, -1, -1], [1, 1, -1, -1]])
 pages = np.array(list(product([-1, 1], repeat=16)), dtype=float)  # one flattened page a row
-pair_sums = np.sum(pages @ matrix_for((4, 4), model.kernel) * pages, axis=1) / 2
+neighbour_sums = pages @ matrix_for((4, 4), model.kernel)
+pair_sums = np.sum(pages * neighbour_sums, axis=1) / 2
 data_sums = pages @ tiny.ravel()
 
 
@@ -287,16 +307,16 @@ def posterior(beta, eta):
 
 
 # %% [markdown]
-# > **Predict.** The data is half ink and half paper, with one odd pixel on each side. At β = 0 the
-# > most probable page is the data itself. What takes over as β grows, and what takes over from
-# > that?
+# > **Predict.** The data, on the left below, is half ink and half paper, with one odd pixel on each
+# > side. We fix η = 0.7. At β = 0 the most probable page is the data itself. What takes over as β
+# > grows, and what takes over from that?
 
 
 # %%
 @ml.sliders(beta=np.linspace(0, 1.6, 17))
-def the_top_three(beta=0.6):
+def the_top_three(beta=0.0):
     chances, Z = posterior(beta, eta=0.7)
-    top = np.argsort(-chances.round(12), kind="stable")[:3]
+    top = np.argsort(-chances.round(12), kind="stable")[:3]  # ties stay in list order
     ranked = {
         f"no. {n + 1}\nP = {chances[k]:.3f}": pages[k].reshape(4, 4) for n, k in enumerate(top)
     }
@@ -304,9 +324,9 @@ def the_top_three(beta=0.6):
 
 
 # %% [markdown]
-# First the odd pixels are mended. Then even the boundary between the halves costs too much, and the
-# page goes all one colour. Notice too how little probability the winner holds at small β: the most
-# probable page need not be very probable.
+# First the odd pixels are mended. Then even the boundary between the halves costs too much, and
+# all-ink and all-paper tie for first place. Notice too how little probability the winner holds at
+# small β: the most probable page need not be very probable.
 #
 # The word has $2^{15576}$ candidates, and nobody will ever compute its $Z$. Luckily $Z$ is the same
 # for every $x$, and $e^{-E}$ grows as $E$ falls. So **the page of lowest energy is the most
@@ -330,8 +350,8 @@ def the_top_three(beta=0.6):
 # \eta &= \frac{1}{2} \ln \frac{1 - p}{p} && \text{halve.}
 # \end{aligned}$$
 #
-# At $p = 0.5$ this gives $\eta = 0$: pure noise earns no trust. Let us check it against Bayes'
-# rule, worked the long way on all 65,536 pages.
+# At $p = 0.5$ this gives $\eta = 0$: pure noise earns no trust. Let us check the formula, for
+# $p = 0.2$, against Bayes' rule, worked the long way on all 65,536 pages.
 
 # %%
 p = 0.2
@@ -345,7 +365,7 @@ print(f"η = {eta:.3f}; the same posterior:", np.allclose(by_bayes, posterior(0.
 # %% [markdown] tags=["task"]
 # ### Exercise 2.4 · Trusting a better scanner
 #
-# A better scanner flips only one pixel in ten. What is its η?
+# A better scanner flips only one pixel in ten. What is its η, to two decimals?
 
 # %% tags=["exercise"]
 answer = ...

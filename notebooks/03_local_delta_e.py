@@ -1,8 +1,9 @@
 # %% [markdown]
 # # 3 · The local ΔE
 #
-# These two pages differ in one pixel, a speck that we have rubbed out. To learn whether that
-# helped, we have computed both energies, each a sum over the whole page. Did we need to?
+# Here is a corner of the noisy page, before and after we rub out one speck. To learn whether that
+# helped, we want **ΔE**, the energy after minus the energy before. Each energy is a sum over the
+# whole page. Do we really need them both?
 
 # %%
 import numpy as np
@@ -18,8 +19,8 @@ rubbed[81, 21] *= -1
 before, after = ml.energy(noisy, noisy, model), ml.energy(rubbed, noisy, model)
 corner = np.s_[68:, :40]
 ml.show(
-    {f"bottom left corner: E = {before:.1f}": noisy[corner]},
-    ml.panel.flips(noisy[corner], rubbed[corner], f"one flip later: E = {after:.1f}"),
+    {f"before: the whole page has E = {before:.1f}": noisy[corner]},
+    ml.panel.flips(noisy[corner], rubbed[corner], f"after: E = {after:.1f}"),
 )
 
 # %% [markdown]
@@ -35,13 +36,14 @@ ml.show(
 #
 # $$E = h \sum_k x_k - \frac{\beta}{2} \sum_k x_k W_k(x) - \eta \sum_k x_k y_k.$$
 #
-# The first and last sums hold $x_i$ once each. The middle one holds it in two ways. It has its own
-# term, $x_i W_i(x)$. It also sits inside the neighbour sum of each neighbour $j$, where it adds
+# The first and last sums hold $x_i$ once each. In the middle one, $x_i$ has its own term,
+# $x_i W_i(x)$. But $x_i$ also sits inside the neighbour sum of each neighbour $j$, where it adds
 # $x_j W_{ji} x_i$. Writing $C$ for everything that does not involve $x_i$,
 #
 # $$\begin{aligned}
 # E &= h x_i - \frac{\beta}{2} \Big( x_i W_i(x) + x_i \sum_j W_{ji} x_j \Big) - \eta x_i y_i + C && \text{gather} \\
-# &= h x_i - \frac{\beta}{2} \Big( x_i W_i(x) + x_i W_i(x) \Big) - \eta x_i y_i + C && \text{links are mutual: } W_{ji} = W_{ij} \\
+# &= h x_i - \frac{\beta}{2} \Big( x_i W_i(x) + x_i \sum_j W_{ij} x_j \Big) - \eta x_i y_i + C && \text{links are mutual: } W_{ji} = W_{ij} \\
+# &= h x_i - \frac{\beta}{2} \Big( x_i W_i(x) + x_i W_i(x) \Big) - \eta x_i y_i + C && \text{that sum is } W_i(x) \\
 # &= -x_i \big( \beta W_i(x) + \eta y_i - h \big) + C && \text{the 2 cancels the half.}
 # \end{aligned}$$
 #
@@ -58,8 +60,8 @@ ml.show(
 # &= 2\, x_i f_i && C \text{ cancels.}
 # \end{aligned}$$
 #
-# So a flip lowers the energy exactly when the pixel points against its field. The factor of two is
-# there because the pixel moves by 2, from +1 to −1 or back.
+# So a flip lowers the energy exactly when the pixel and its field have opposite signs. The factor
+# of two is there because the pixel moves by 2, from +1 to −1 or back.
 
 
 # %% tags=["live"]
@@ -84,7 +86,13 @@ def slow_change(x, y, model, i, j):  # in code, i is a row and j a column
 guess, data = clean[28:34, 8:16], noisy[28:34, 8:16]
 slow = [slow_change(guess, data, model, i, j) for i, j in np.ndindex(guess.shape)]
 print("All 48 agree:", np.allclose(slow, local_changes(guess, data, model).ravel()))
-print(f"The speck: {after - before:.1f} and {ml.delta_energy(noisy, noisy, model, 81, 21):.1f}")
+
+# %% [markdown]
+# The package calls these `ml.local_field` and `ml.delta_energy`. Here is our speck, both ways.
+
+# %%
+print(f"two whole energies: {after - before:.1f}")
+print(f"one local field:    {ml.delta_energy(noisy, noisy, model, 81, 21):.1f}")
 
 # %% [markdown] tags=["task"]
 # ### Exercise 3.1 · A flip by hand
@@ -119,11 +127,11 @@ ml.check("a flip by hand", answer)
 # %% [markdown]
 # ## What it saves
 #
-# The slow way reads the whole page for each pixel. The local way reads five numbers. Here is the
-# time for one ΔE on pages of growing size.
+# The slow way reads the whole page for each pixel. The local way reads six pixels. Here is the time
+# for one ΔE on pages of growing size.
 
 # %% tags=["nbval-ignore-output"]
-from timeit import timeit
+from timeit import repeat
 
 
 def quick_change(x, y, model, i, j):  # the plus kernel, away from the border
@@ -132,7 +140,7 @@ def quick_change(x, y, model, i, j):  # the plus kernel, away from the border
 
 
 def microseconds(way, page):
-    return round(timeit(lambda: way(page, page, model, 5, 5), number=10) * 1e5)
+    return round(1e6 * min(repeat(lambda: way(page, page, model, 5, 5), number=1, repeat=10)))
 
 
 tiled = [np.tile(noisy, (n, n)) for n in (1, 3, 9)]
@@ -148,7 +156,7 @@ ml.table(["pixels", "whole energy (µs)", "local field (µs)"], rows)
 # The cancellation says something about probability as well. Suppose we know every pixel but $x_i$.
 # Its two values have energies $C - f_i$ (ink) and $C + f_i$ (paper), so
 #
-# $$P(x_i = +1 \mid \text{all the rest}) = \frac{e^{f_i - C}}{e^{f_i - C} + e^{-f_i - C}} = \frac{1}{1 + e^{-2 f_i}}.$$
+# $$P(x_i = +1 \mid \text{all the rest}) = \frac{e^{f_i - C} / Z}{e^{f_i - C} / Z + e^{-f_i - C} / Z} = \frac{1}{1 + e^{-2 f_i}}.$$
 #
 # Both $Z$ and $C$ have gone. What is left depends only on the nodes linked to $x_i$, which are
 # called its **Markov blanket**. Once you know those, the rest of the page has nothing to add. That
@@ -173,8 +181,8 @@ print(f"ΔE is still {slow_change(x_scrambled, y_scrambled, model, 81, 21):.1f}"
 # ## A map of ΔE
 #
 # Take the noisy page as our first guess, and colour each pixel by its ΔE. Blue pixels would lower
-# the energy by flipping, and orange ones would raise it. The last panel shows only the blue, for
-# the whole page.
+# the energy by flipping, and orange ones would raise it. The last panel marks every pixel of the
+# page whose ΔE is negative.
 #
 # > **Predict.** With η = 1 and h = 0, how large must β be before any pixel turns blue? Think of a
 # > speck whose four neighbours all disagree with it.
@@ -182,12 +190,12 @@ print(f"ΔE is still {slow_change(x_scrambled, y_scrambled, model, 81, 21):.1f}"
 
 # %%
 @ml.sliders(beta=np.linspace(0, 1, 21))
-def who_wants_to_flip(beta=0.8):
+def who_wants_to_flip(beta=0.1):
     changes = local_changes(noisy, noisy, model.replace(beta=beta, h=0))
     eager = changes < 0
     title = f"{eager.sum()} would flip, of which {np.sum(eager & (noisy != clean))} are noise"
-    close_up = ml.panel.values(changes[:40, :40], "ΔE, close up", limit=4)
-    whole = ml.panel.values(np.minimum(changes, 0), title, limit=2, plain=True)
+    close_up = ml.panel.values(changes[:40, :40], "ΔE, close up", limit=2)
+    whole = ml.panel.values(-1 * eager, title, plain=True)
     return {"the top of the B": noisy[:40, :40]}, close_up, whole
 
 
@@ -200,7 +208,7 @@ def who_wants_to_flip(beta=0.8):
 #
 # Our neighbour sum puts zeros outside the page, so a pixel on the border just has fewer neighbours.
 # It is easy to do something else by accident. `np.roll` wraps round, and so does an index of −1.
-# Take a page whose bottom row is ink, and watch the top row.
+# Take a page whose bottom row is ink, and compare the neighbour sums along its top row.
 
 # %%
 strip = -np.ones((4, 6))
@@ -216,8 +224,8 @@ ml.show(
 
 # %% [markdown]
 # With wrapping, the top row feels ink from the far side of the page. The two versions agree
-# everywhere else, which is why this bug survives a glance at the result. Test on small pages, where
-# most pixels are on the border.
+# everywhere except on the border, which is why this bug survives a glance at the result. Test on
+# small pages, where most pixels are on the border.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 3.2 · Find two bugs
@@ -263,20 +271,24 @@ ml.check("eight neighbours", eight_neighbours)
 
 
 # %%
-def both_ways(kernel):
-    x, flipped = np.array([[1, 1]]), np.array([[-1, 1]])
-    energies = [-np.sum(page * ml.neighbour_sum(page, kernel)) / 2 for page in (x, flipped)]
-    return energies[1] - energies[0], 2 * x[0, 0] * ml.neighbour_sum(x, kernel)[0, 0]
+both, flipped = np.array([[1, 1]]), np.array([[-1, 1]])
+middle_rows = {"sound": [1, 0, 1], "one-sided": [0, 0, 1], "non-zero centre": [1, 1, 1]}
 
+results = []
+for name, middle in middle_rows.items():
+    kernel = [[0, 0, 0], middle, [0, 0, 0]]
+    old, new = (-np.sum(x * ml.neighbour_sum(x, kernel)) / 2 for x in (both, flipped))
+    formula = 2 * both[0, 0] * ml.neighbour_sum(both, kernel)[0, 0]
+    results.append([name, middle, new - old, formula])
 
-middle_rows = {"sound": [1, 0, 1], "looks right only": [0, 0, 1], "live centre": [1, 1, 1]}
-results = [[k, row, *both_ways([[0] * 3, row, [0] * 3])] for k, row in middle_rows.items()]
 ml.table(["kernel", "middle row", "true ΔE", "the formula"], results)
 
 # %% [markdown]
-# The formula still returns a number, but no longer the change in energy. A centre weight adds a
-# constant to the energy, since $x_i^2 = 1$, yet the formula counts it as a cost of every flip.
-# `ml.energy` and `ml.delta_energy` refuse such kernels, and say why.
+# The formula still returns a number, but no longer the change in energy. With the one-sided kernel
+# the left pixel feels the right one but not the reverse, so the formula counts a link twice that
+# the energy holds once. A centre weight adds a constant to the energy, since $x_i^2 = 1$, yet the
+# formula counts it as a cost of every flip. `ml.energy` and `ml.delta_energy` refuse such kernels,
+# and say why.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 3.3 · ΔE for one pixel
@@ -295,8 +307,8 @@ ml.check("delta energy", my_delta_energy)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Pad `x` with `len(model.kernel) // 2` zeros. The pixel's window then has its top left corner at
-# `[i, j]` of the padded array.
+# The simplest way, though not the quickest, is to pad `x` with `len(model.kernel) // 2` zeros. The
+# pixel's window then has its top left corner at `[i, j]` of the padded array.
 #
 # </details>
 
@@ -318,8 +330,9 @@ ml.check("delta energy", my_delta_energy)
 # %% [markdown]
 # ## What you have learned
 #
-# Everything that the model thinks about one pixel is in its local field $f_i$. Flipping it changes
-# the energy by $2 x_i f_i$, provided that the kernel is symmetric with a zero centre.
+# Everything that the model thinks about one pixel is in its local field $f_i$, which reads only its
+# Markov blanket. Flipping it changes the energy by $2 x_i f_i$, provided that the kernel is
+# symmetric with a zero centre.
 #
 # The map showed thousands of flips that would each lower the energy. What happens if we take them?
 # That is [lesson 4](04_icm.ipynb).

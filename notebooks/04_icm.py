@@ -69,7 +69,8 @@ print("The same as ml.icm:", np.array_equal(ours, ml.icm(noisy, model).image))
 # %% [markdown]
 # This is **iterated conditional modes**, or ICM (Besag, 1986). The name is the recipe: set each
 # pixel to its most probable value (its *mode*), *conditional* on all the others, and *iterate*.
-# From here on we use `ml.icm`, which can also keep a frame for every sweep.
+# From here on we use `ml.icm`, whose result holds the page as `.image` and, on request, the page
+# after every sweep as `.frames`.
 #
 # > **Predict.** Of all the improvement that ICM makes, how much comes in the first sweep: a
 # > quarter, a half, or nearly all?
@@ -92,7 +93,8 @@ def sweep_by_sweep(step=2):
 # %% [markdown]
 # Nearly all. The first sweep clears the lone specks, and the rest haggle over clumps and edges.
 # Keep the two curves apart in your mind. ICM can see the energy. It cannot see the error, which
-# needs the clean page, and nothing obliges the error to fall.
+# needs the clean page, and nothing obliges the error to fall. Here the two happen to go together;
+# in lesson 6 they will part.
 #
 # ## Why it stops
 #
@@ -115,12 +117,14 @@ ml.show({f"step {n}: E = {ml.energy(x, boards[0], model):.0f}": x for n, x in en
 # ever, and on the first step the energy goes *up*. Each ΔE was right for that flip alone, and stale
 # once a neighbour had moved.
 #
-# An asymmetric kernel breaks the proof too, since it has no energy to lower. This one chases its
-# tail on four pixels, and `ml.icm` reports it.
+# An asymmetric kernel breaks the proof too, since its flip test is no longer a change in energy.
+# This one chases its tail on four pixels. `ml.icm` gives up once it sees a page come round again.
 
 # %%
-lopsided = ml.Ising([[0, 1, 0], [0, 0, 0], [1, 0, 1]], beta=2)
-print(ml.icm([[-1, -1], [-1, 1]], lopsided))
+lopsided = ml.Ising([[0, 1, 0], [0, 0, 0], [1, 0, 1]], beta=2, eta=1)
+cycle = ml.icm([[-1, -1], [-1, 1]], lopsided, frames=True)
+ml.show({f"sweep {n}": x for n, x in enumerate(cycle.frames)}, columns=6)
+print(cycle)
 
 # %% [markdown]
 # ## Ties
@@ -207,8 +211,12 @@ titled = {f"from {name}\nE = {ml.energy(x, noisy, model):.0f}": x for name, x in
 ml.show(titled, clean=clean)
 
 # %% [markdown]
-# It depends on the order of the visits too. Here are fifty runs on the same noisy page, each in its
-# own random order.
+# On blank paper every pixel has all its neighbours behind it, so no stroke can get started. From
+# the clean page ICM ends with a lower energy than from the data, and far fewer errors. So a better
+# page exists, and our run missed it.
+#
+# The result depends on the order of the visits too. Here are fifty runs on the same noisy page,
+# each in its own random order.
 
 # %%
 runs = [ml.icm(noisy, model, order="random", seed=seed) for seed in range(50)]
@@ -267,7 +275,8 @@ ml.check("backward sweep", backward_sweep)
 # when something in its window flips. So during each sweep, note the windows of the pixels that
 # flip, and in the next sweep visit only those. They are the **dirty set**.
 #
-# Marking a pixel means finding a flip in its window, which is one more neighbour sum.
+# To draw it, turn that round: a pixel is dirty if anything in its own 3×3 window flipped. So we
+# count the flips in every window.
 
 # %%
 frames = ml.icm(noisy, model, order="dirty", frames=True).frames
@@ -347,17 +356,26 @@ print("The same answer:", np.array_equal(run(compiled_sweep, noisy, model), ours
 from timeit import repeat
 
 
-def milliseconds(solve, tries):
-    wide = ml.Ising(ml.kernels.gaussian(9, variance=2), beta=3)
-    return [1000 * min(repeat(lambda m=m: solve(m), number=1, repeat=tries)) for m in (model, wide)]
+def milliseconds(solve, tries=3):
+    return 1000 * min(repeat(solve, number=1, repeat=tries))
 
 
-times = [
-    ["Python", *milliseconds(lambda m: run(sweep, noisy, m), tries=1)],
-    ["compiled", *milliseconds(lambda m: run(compiled_sweep, noisy, m), tries=3)],
-    ["stored field", *milliseconds(lambda m: ml.icm(noisy, m), tries=3)],
-]
-ml.table(["milliseconds", "4 neighbours", "80 neighbours"], times)
+def times_for(m):
+    return [
+        milliseconds(lambda: run(sweep, noisy, m), tries=1),
+        milliseconds(lambda: run(compiled_sweep, noisy, m)),
+        milliseconds(lambda: ml.icm(noisy, m)),
+    ]
+
+
+wide = ml.Ising(ml.kernels.gaussian(9, variance=2), beta=3)
+rows = [[4, *times_for(model)], [80, *times_for(wide)]]
+ml.table(["neighbours", "Python (ms)", "compiled (ms)", "stored field (ms)"], rows)
+
+# %% [markdown]
+# Compiling removes Python's overhead, and storing the field removes most of what is left. A visit
+# is now so cheap that keeping a dirty list costs more than it saves, which is why reading order is
+# the default. The dirty set pays when visits are dear, as in our own `sweep`.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 4.4 · Find the bug in the stored field
@@ -404,6 +422,6 @@ ml.check("stored field", field_after_flip)
 # too soon, in a local minimum that depends on the start and the order. Storing the field makes it
 # fast enough to run under a slider.
 #
-# With four neighbours, a pixel in a 2×2 block cannot tell that it is in a speck. If it could see
-# further, it would know. How far should a pixel look? [Lesson 5](05_kernel_zoo.ipynb) tries 22
-# answers.
+# But we have not yet beaten the best smoothing of lesson 1. With four neighbours, a pixel in a 2×2
+# block cannot tell that it is in a speck. If it could see further, it would know. How far should a
+# pixel look? [Lesson 5](05_kernel_zoo.ipynb) tries 22 answers.

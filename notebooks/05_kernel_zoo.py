@@ -13,9 +13,7 @@ clean = ml.example("bayes")
 noisy = ml.flip_noise(clean, 0.2, seed=0)
 
 zoo = ml.published_zoo()
-ml.show(
-    {name: ml.icm(noisy, zoo[name]) for name in ["vertical", "diamond", "ones-17"]}, clean=clean
-)
+ml.show({name: ml.icm(noisy, zoo[name]) for name in ["plus", "diamond", "ones-17"]}, clean=clean)
 
 # %% [markdown]
 # In about 45 minutes you will be able to
@@ -37,9 +35,10 @@ ml.show(*[ml.panel.values(m.kernel, name, plain=True) for name, m in zoo.items()
 
 # %% [markdown]
 # Deeper orange is a larger weight, and the number in a name is the width of the window. The *ones*
-# kernels count everyone equally. The *gaussian* ones fade with distance, and the wider ones fade
-# more slowly. The *adaptive* ones had their weights fitted to the report's word. If something about
-# the *ones* kernels looks odd, hold that thought.
+# kernels count everyone equally. The *gaussian* ones fade with distance, and the wider ones reach
+# more pixels before they fade. (The pictures are not to scale.) Their weights sum to 1, so they
+# take a larger β than the others. The *adaptive* ones had their weights fitted to the report's
+# word. If something about the *ones* kernels looks odd, hold that thought.
 #
 # > **Predict.** A larger kernel averages more pixels, so it should cancel more noise. Will the best
 # > kernel be one of the largest?
@@ -85,15 +84,20 @@ def fresh_errors(model, page=clean, p=0.2):
 
 # %%
 scores = {name: fresh_errors(m) for name, m in tuned.items()}
+draws = [ml.flip_noise(clean, 0.2, seed) for seed in range(1, 11)]
+scores["(smoothing, 2 passes)"] = [ml.error_rate(ml.smooth(y, 2), clean) for y in draws]
+
 published = ml.published_errors()
 ml.scoreboard(scores, beside=published, beside_label="published in 2018, for a different word")
 
 # %% [markdown]
 # The published figures are for another image, so they should not match ours. The pattern does. But
 # look at the bars: the top few overlap, and a table of single runs would have ranked them with
-# false confidence.
+# false confidence. Only those few keep up with plain smoothing.
 #
 # ## Near neighbours know more
+#
+# Two families come in every size, so we can set equal weights against fading ones.
 
 # %%
 sizes = range(3, 19, 2)
@@ -111,9 +115,9 @@ ml.show(ml.panel.curves(families, "width of the window (pixels)", "wrong pixels 
 # stays at 15×15 and only the **spread** of the Gaussian weights changes: their standard deviation,
 # in pixels. For each spread we keep the best of a few values of β.
 #
-# > **Predict.** The word's strokes are about 6 pixels wide. Those of the letter A are more than
-# > twice as thick. How does its curve differ? And where is its best spread when 38% of the pixels
-# > are flipped?
+# > **Predict.** The word's strokes are about 6 pixels wide. We also try a brush-drawn letter A,
+# > whose strokes are more than twice as thick. How does its curve differ? And where is its best
+# > spread when 38% of the pixels are flipped?
 
 # %%
 spreads, letter = [0.6, 0.8, 1.0, 1.2, 1.5, 1.8, 2.2, 2.6, 3.0], ml.example("letter_a")
@@ -130,21 +134,26 @@ best = {name: {s: best_run(*case, s) for s in spreads} for name, case in cases.i
 
 
 # %%
+wrong = {
+    name: [100 * ml.error_rate(result, page) for result in best[name].values()]
+    for name, (page, _) in cases.items()
+}
+
+
 @ml.sliders(page=list(cases), spread=spreads)
-def how_far_to_look(page="word, 20%", spread=3.0):
-    truth = cases[page][0]
-    wrong = [100 * ml.error_rate(result, truth) for result in best[page].values()]
+def how_far_to_look(page="A, 20%", spread=3.0):
     return (
         ml.panel.values(ml.kernels.gaussian(15, variance=spread**2), "kernel", plain=True),
-        ml.panel.errors(best[page][spread], truth),
+        ml.panel.errors(best[page][spread], cases[page][0]),
         ml.panel.curves(wrong, "spread (pixels)", "wrong (%)", x=spreads, mark=spread),
     )
 
 
 # %% [markdown]
-# Thick strokes can *bear* a wide kernel: the curve rises far less. Heavy noise *needs* one, and the
-# best spread moves up. Notice also that on the word, this large window with a small spread does as
-# well as the 5×5 kernels. The spread is what matters, measured against the strokes.
+# At 20% the best spread is about the same for both pages, but thick strokes can *bear* a wide
+# kernel: their curve rises far less. Heavy noise *needs* one, and moves the best spread up. Notice
+# also that on the word, this large window with a small spread does as well as the 5×5 kernels. It
+# is the spread that matters, not the window. The noise pushes it up, and the strokes hold it down.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 5.1 · The thinnest stroke
@@ -249,27 +258,30 @@ ml.check("all ones", all_ones)
 # three versions, with `ml.kernels.ones` as the sound one.
 
 # %%
-rows = []
-for n in (3, 7, 9):
+contest = {}
+for n in (3, 9):
     as_run = tuned[f"ones-{n}"]
     mended = as_run.replace(kernel=ml.kernels.ones(n))
-    versions = [as_run, mended, ml.tune(noisy, clean, mended)]
-    rows.append([f"{n}×{n}"] + [100 * np.mean(fresh_errors(m)) for m in versions])
+    contest[f"{n}×{n} with the bug"] = fresh_errors(as_run)
+    contest[f"{n}×{n} mended"] = fresh_errors(mended)
+    contest[f"{n}×{n} mended and re-tuned"] = fresh_errors(ml.tune(noisy, clean, mended))
 
-ml.table(["wrong pixels (%)", "with the bug", "mended", "mended and re-tuned"], rows)
+ml.scoreboard(contest)
 
 # %% [markdown]
-# Mending the two larger kernels makes them *worse*, until they are tuned again. The bug lets each
-# pixel vote for its own present value, which acts much like extra trust in the data, and the tuning
-# had simply set β to allow for it. A tuner will absorb any bug that it can. So a good score is no
-# proof of correct code; a check against brute force, like the one in lesson 3, comes much closer.
+# At 3×3 the sound kernel wins once it is tuned. At 9×9 the bug costs nothing, and mending it makes
+# things *worse* until we tune again. The bug lets each pixel vote for its own present value, which
+# acts much like extra trust in the data, and the tuning had simply set β to allow for it. A tuner
+# will absorb any bug that it can. So a good score is no proof of correct code; a check against
+# brute force, like the one in lesson 3, comes much closer.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 5.3 · A kernel of your own
 #
 # Design a kernel, up to 11×11, that beats `gaussian-5` on `ml.example("notes")`, a page of finer
-# handwriting. It must be symmetric, with a zero centre. The check tunes β and h for both kernels,
-# and scores them on five fresh draws of 20% flips. You need at least 2% fewer wrong pixels.
+# handwriting (`ml.show` will draw it). It must be symmetric, with a zero centre. The check tunes β
+# and h for both kernels, and scores both on the same five fresh draws of 20% flips, which makes
+# small gaps meaningful. For every 100 pixels that `gaussian-5` gets wrong, you may get 98.
 
 # %% tags=["exercise"]
 my_kernel = ...
@@ -279,8 +291,9 @@ ml.check("a kernel of your own", my_kernel)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# These strokes are thinner than the word's, so try `ml.kernels.gaussian(size, variance)` with less
-# spread. For a bigger win, ask what lies a little way from a thin stroke. Weights may be negative.
+# These strokes are thinner than the word's, so try `ml.kernels.gaussian(size, variance)` with a
+# variance somewhat below the 2 of `gaussian-5`. For a bigger win, ask what lies a little way from a
+# thin stroke. Weights may be negative.
 #
 # </details>
 
@@ -300,9 +313,9 @@ ml.check("a kernel of your own", my_kernel)
 # %% [markdown]
 # ## What you have learned
 #
-# A kernel is a belief about the shape of ink. It should fade with distance, look in every
-# direction, and reach no further than the strokes allow. Comparing kernels takes equal tuning,
-# fresh noise and error bars.
+# A kernel is a belief about the shape of ink. It should look in every direction, and keep its
+# weight within a reach that the strokes allow. Comparing kernels takes equal tuning, fresh noise
+# and error bars.
 #
 # We have let a tuner set β and h without asking what it was doing. What does each term of the
 # energy really contribute? [Lesson 6](06_ablations.ipynb) switches them off one at a time.

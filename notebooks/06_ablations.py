@@ -14,10 +14,10 @@ noisy = ml.flip_noise(clean, 0.2, seed=0)
 model = ml.published_zoo()["adaptive-5"]
 print(model)
 
-mysteries = {"A": model.replace(eta=0), "B": model.replace(h=0), "C": model.replace(beta=0)}
-ml.show(
-    {name: ml.icm(noisy, m) for name, m in ({"full model": model} | mysteries).items()}, columns=2
-)
+secret_order = np.random.default_rng(5).permutation(["beta", "eta", "h"])
+mysteries = {"ABC"[n]: model.replace(**{name: 0}) for n, name in enumerate(secret_order)}
+models = {"full model": model} | mysteries
+ml.show({name: ml.icm(noisy, m) for name, m in models.items()}, columns=2)
 
 # %% [markdown]
 # Removing one part to see what it did is called an **ablation**. In about 35 minutes you will be
@@ -76,8 +76,9 @@ def no_data(step=40, h=-0.04):
 #
 # Here is why so little can decide so much. In reading order, half of a pixel's window has been
 # visited and half has not, and in a symmetric kernel the two halves weigh the same. If the visited
-# half is all paper, then the other half can at best tie it, and h breaks the tie. So blank paper
-# rolls down the page, and with no data there is nothing to stop it.
+# half is all paper, then the other half can at best tie it, and h breaks the tie. The top of our
+# page is paper, so with $h > 0$ blank paper rolls down it, and with no data there is nothing to
+# stop it. With $h = 0$ the ties stand, and the strokes only wear away.
 #
 # ## Too much smoothness
 #
@@ -108,27 +109,30 @@ def too_smooth(times=100):
 
 # %%
 draws = [ml.flip_noise(clean, 0.2, seed) for seed in range(1, 11)]
-rows = []
-for h in (-0.3, -0.1, 0.0, 0.1, 0.3):
+biases, false_ink, lost_ink = np.linspace(-0.3, 0.3, 13), [], []
+for h in biases:
     pages = np.array([ml.icm(y, model.replace(h=h)).image for y in draws])
-    false, lost = (np.sum(wrong, axis=(1, 2)) for wrong in (pages > clean, pages < clean))
-    rows.append(
-        [h] + [f"{n.mean():.0f} ± {n.std(ddof=1):.0f}" for n in (false, lost, false + lost)]
-    )
+    false_ink.append(100 * np.mean(pages > clean))
+    lost_ink.append(100 * np.mean(pages < clean))
 
-ml.table(["h", "false ink", "lost ink", "all wrong pixels"], rows)
+total = np.add(false_ink, lost_ink)
+lines = {"false ink": false_ink, "lost ink": lost_ink, "both": total}
+title = f"mean of ten draws: lowest at h = {biases[total.argmin()]:.2f}"
+ml.show(ml.panel.curves(lines, "h", "wrong pixels (%)", x=biases, title=title))
 
 # %% [markdown]
-# The bias trades one kind of error for the other, and near zero the total barely moves. Smoothness
-# already favours paper, because it wears away the corners and the thin parts of the strokes. A
-# slightly negative h can offset that. A tuned parameter is whatever makes up for the rest of the
-# model, and need not mean what its name says.
+# The bias trades one kind of error for the other, and near zero the total barely moves. The best h
+# is about zero, far from what the share of ink would suggest, because smoothness already wears away
+# the thin parts of strokes. On the report's word, offsetting that took a slightly negative h. A
+# tuned parameter is whatever makes up for the rest of the model, and need not mean what its name
+# says.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 6.1 · Eat the edge
 #
 # Take the plus kernel, $\beta = 0.4$ and $\eta = 1$, on a page with no noise. An ink pixel lies on
-# the long straight edge of a thick stroke. Above what value of h does it turn to paper?
+# the long straight edge of a thick stroke. While its neighbours stay as they are, above what value
+# of h does it turn to paper?
 
 # %% tags=["exercise"]
 answer = ...
@@ -163,7 +167,8 @@ ml.check("eat the edge", answer)
 # Scale all three strengths together, and count the pixels that change
 for c in (0.01, 7, 1000):
     scaled = ml.Ising(model.kernel, c * model.beta, c * model.eta, c * model.h)
-    print(c, np.sum(ml.icm(noisy, scaled).image != ml.icm(noisy, model).image))
+    changed = np.sum(ml.icm(noisy, scaled).image != ml.icm(noisy, model).image)
+    print(f"all three × {c}: {changed} pixels change")
 
 # %% [markdown]
 # That is why we can fix $\eta = 1$ and tune the other two, though lesson 2 derived a different η.
@@ -231,16 +236,16 @@ ml.error_map(error_grid(model.kernel, betas / 1.5, hs), betas / 1.5, hs, "adapti
 # the fields $\beta W_i \pm \eta - h$ passes through zero, and each of those is a straight line on
 # the map. We fell off one in lesson 4, at β = 0.5.
 #
-# The second kernel has many different weights, so its sum takes many values, and the cliffs are so
-# close that they look like a valley. It is still a staircase, with no slope to follow. That is why
-# `ml.tune` searches by trial and not by calculus.
+# The second kernel has many different weights, so its sum takes many values, and the steps are so
+# small that they look like a smooth valley. It is still a staircase, with no slope to follow. That
+# is why `ml.tune` searches by trial and not by calculus.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 6.3 · Find the cliffs
 #
-# A kernel has `neighbours` weights, all equal to 1, and $h = 0$. Return a list, in any order, of
-# every positive β at which some pixel away from the border can be exactly tied. For the plus kernel
-# and $\eta = 1$ there are two.
+# A kernel has an even number of `neighbours`, each with weight 1, and $h = 0$. Return a list, in
+# any order, of every positive β at which some pixel away from the border can be exactly tied. For
+# the plus kernel and $\eta = 1$ there are two.
 
 
 # %% tags=["exercise"]
@@ -273,8 +278,8 @@ ml.check("cliffs", cliffs)
 # ## What you have learned
 #
 # The neighbours do the cleaning, the data stops them from going too far, and the bias trades false
-# ink against lost ink. Where the neighbours tie, the smallest term decides. ICM feels only the
-# ratios of the three, and only in steps.
+# ink against lost ink. Where the neighbours tie, the other terms decide, however small. ICM feels
+# only the ratios of the three, and only in steps.
 #
 # All of this comes from keeping just the *sign* of the field. A pixel that wins by a whisker votes
 # as loudly as one that is certain. What if a pixel could say that it is not sure? That is [lesson

@@ -55,8 +55,9 @@ model = ml.Ising(ml.kernels.ones(3), beta=1, eta=1 / 2**2)
 # $$Q(x) = \prod_i Q_i(x_i), \qquad Q_i(\pm 1) = \frac{1 \pm \mu_i}{2}.$$
 #
 # We choose the means to bring $Q$ as close to $P$ as it can get. Our measure is the
-# **Kullback–Leibler divergence**, which is zero when the two are equal and positive otherwise.
-# Writing $\langle \cdot \rangle$ for an average over $Q$,
+# **Kullback–Leibler divergence**, which draws pages from $Q$ and asks, on a logarithmic scale, how
+# much less probable $P$ finds them. It is zero when the two are equal, and positive otherwise.
+# Writing $\langle g \rangle = \sum_x Q(x)\, g(x)$ for an average over $Q$,
 #
 # $$\begin{aligned}
 # \mathrm{KL}(Q \,\|\, P) &= \big\langle \ln Q(x) - \ln P(x \mid y) \big\rangle && \text{its definition} \\
@@ -81,14 +82,22 @@ model = ml.Ising(ml.kernels.ones(3), beta=1, eta=1 / 2**2)
 # *means*: $f_i = \beta W_i(\mu) + \eta y_i - h$. Hence the name, **mean field**.
 #
 # $$\begin{aligned}
-# \frac{\partial F}{\partial \mu_i} = -f_i + \frac{1}{2} \ln \frac{1 + \mu_i}{1 - \mu_i} &= 0 && \text{differentiate, and set to zero} \\
+# \frac{\partial F}{\partial \mu_i} &= -f_i + \Big( \frac{1}{2} \ln \frac{1 + \mu_i}{2} + \frac{1}{2} \Big) - \Big( \frac{1}{2} \ln \frac{1 - \mu_i}{2} + \frac{1}{2} \Big) && \text{the product rule} \\
+# 0 &= -f_i + \frac{1}{2} \ln \frac{1 + \mu_i}{1 - \mu_i} && \text{tidy, and set to zero} \\
 # \frac{1 + \mu_i}{1 - \mu_i} &= e^{2 f_i} && \text{rearrange, and exponentiate} \\
 # \mu_i &= \frac{e^{2 f_i} - 1}{e^{2 f_i} + 1} = \tanh f_i && \text{solve for } \mu_i.
 # \end{aligned}$$
 #
-# ICM took the sign of the field. Mean field takes its tanh, which is a sign with a soft middle. To
-# check, we hold eight means of a 3×3 page fixed, try many values for the centre one, and compute
-# the KL divergence from its definition, over all 512 pages.
+# ICM took the sign of the field. Mean field takes its tanh, which is a sign with a soft middle.
+
+# %%
+fields = np.linspace(-3, 3, 301)
+rules = {"mean field: tanh": np.tanh(fields), "ICM: sign": np.sign(fields)}
+ml.show(ml.panel.curves(rules, "local field", "new value", x=fields))
+
+# %% [markdown]
+# To check the derivation, we hold eight means of a 3×3 page fixed, try many values for the centre
+# one, and compute the KL divergence from its definition, over all 512 pages.
 
 # %%
 from itertools import product
@@ -97,34 +106,32 @@ tiny_y, tiny_model = y[60:63, 38:41], model.replace(beta=0.3)
 pages = np.reshape(list(product([-1, 1], repeat=9)), (-1, 3, 3))
 P = np.exp([-ml.energy(x, tiny_y, tiny_model) for x in pages])
 P /= P.sum()
+others = 0.2  # the eight means that are held fixed
 
 
 def divergence(centre):
-    means = np.full((3, 3), 0.2)
+    means = np.full((3, 3), others)
     means[1, 1] = centre
     Q = np.prod((1 + pages * means) / 2, axis=(1, 2))
     return np.sum(Q * np.log(Q / P))
 
 
 # %%
-centres, fields = np.linspace(-0.99, 0.99, 199), np.linspace(-3, 3, 301)
+centres = np.linspace(-0.99, 0.99, 199)
 divergences = [divergence(centre) for centre in centres]
-predicted = np.tanh(0.3 * 8 * 0.2 + model.eta * tiny_y[1, 1])
+predicted = np.tanh(tiny_model.beta * 8 * others + tiny_model.eta * tiny_y[1, 1])
 
 title = f"lowest at {centres[np.argmin(divergences)]:.2f}; tanh f = {predicted:.2f}"
 ml.show(
-    ml.panel.curves(
-        {"tanh": np.tanh(fields), "sign": np.sign(fields)}, "field", "new value", x=fields
-    ),
-    ml.panel.curves(
-        divergences, "centre pixel's mean", "KL", x=centres, mark=predicted, title=title
-    ),
+    ml.panel.curves(divergences, "the centre's mean", "KL", x=centres, mark=predicted, title=title)
 )
 
 # %% [markdown]
-# Each mean depends on its neighbours' means, so we repeat the update until they settle. We start
-# from the data alone, and update the whole page at once. We also move only a fraction $\lambda$
-# (lambda, `rate` in code) of the way each time, for a reason that we will meet shortly:
+# The divergence is lowest just where the formula said. But each mean depends on its neighbours'
+# means, so we must repeat the update. Like Murphy, we stop after 15 sweeps, when the picture has
+# formed, though the edges go on creeping for hundreds more. We start from the data alone, and
+# update the whole page at once. We also move only a fraction $\lambda$ (lambda, `rate` in code) of
+# the way each time, for a reason that we will meet shortly:
 #
 # $$\mu_i \leftarrow (1 - \lambda)\, \mu_i + \lambda \tanh\big( \beta W_i(\mu) + \eta y_i - h \big).$$
 
@@ -166,30 +173,37 @@ def doubt_fades(step=4):
 # %% [markdown]
 # Along the edges, where the neighbours are split, and that is where the remaining errors are too.
 # In the first sweeps the faint readings hardly vote, so the strong ones get to spread before anyone
-# commits. ICM never had that chance.
-#
+# commits. ICM, with the same model, never has that chance.
+
+# %%
+ml.show({"mean field": result.image, "ICM": ml.icm(y, model)}, clean=clean)
+
+# %% [markdown]
 # ## Damping
 #
 # Our update moves all pixels **in parallel**, which is what made the checkerboard blink in
 # lesson 4. Taking a part step, $\lambda < 1$, is called **damping**. The alternative is
-# **sequential** order: one pixel at a time, each seeing the newest means. Here is one pixel of a
-# 2×2 checkerboard.
+# **sequential** order: one pixel at a time, each seeing the newest means. Here are two neighbours
+# on a 2×2 checkerboard.
 #
-# > **Predict.** With λ = 1 it oscillates. Does damping change where it would settle, or only
-# > whether it gets there? Is λ = 0.5 always enough? Try β = 2.
+# > **Predict.** With λ = 1 the parallel updates swap back and forth. Will λ = 0.5 calm them? Will
+# > it still, with stronger links, β = 2?
 
 
 # %%
+board = [[1, -1], [-1, 1]]
+
+
 @ml.sliders(rate=np.linspace(0.1, 1, 10), beta=[1, 2])
 def damping(rate=1.0, beta=1):
-    board, four = [[1, -1], [-1, 1]], ml.Ising(ml.kernels.plus(), beta, eta=1 / 4)
-    runs = {
-        o: ml.mean_field(board, four, rate, 24, o, frames=True) for o in ["parallel", "sequential"]
-    }
-    return [
-        ml.panel.curves([m[0, 0] for m in run.frames], "sweep", "mean", title=o, ylim=(-1.05, 1.05))
-        for o, run in runs.items()
-    ]
+    four, charts = ml.Ising(ml.kernels.plus(), beta, eta=1 / 4), []
+    for order in ["parallel", "sequential"]:
+        means = np.array(
+            ml.mean_field(board, four, rate, max_sweeps=24, order=order, frames=True).frames
+        )
+        pixels = {"seen as ink": means[:, 0, 0], "seen as paper": means[:, 0, 1]}
+        charts.append(ml.panel.curves(pixels, "sweep", "mean", title=order, ylim=(-1.05, 1.05)))
+    return charts
 
 
 # %% [markdown]
@@ -198,9 +212,9 @@ def damping(rate=1.0, beta=1):
 # satisfies $\mu_i = \tanh f_i$ whatever λ is.
 #
 # Sequential updates need no damping. Each one is the exact minimum of $F$ for its pixel, so $F$ can
-# only fall, just as the energy did under ICM. They settle somewhere else, though: the four pixels
-# agree on one colour. Like the energy, $F$ has several resting points, and the order helps to
-# choose among them.
+# only fall, just as the energy did under ICM. They settle somewhere else, though, with the pixels
+# agreeing on one colour. That is a local minimum of $F$. The damped parallel run rests on a knife
+# edge between all ink and all paper, held there only by the perfect symmetry of the board.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 7.1 · One update by hand
@@ -281,7 +295,7 @@ ml.check("sequential sweep", sequential_sweep)
 # On the 3×3 page we have the exact posterior, so we can compare.
 
 # %%
-exact = np.tensordot(P, pages, axes=1)
+exact = np.average(pages, axis=0, weights=P)
 approximate = ml.mean_field(tiny_y, tiny_model, max_sweeps=500).mean
 ml.show(ml.panel.values(exact, "exact means", 1), ml.panel.values(approximate, "mean field", 1))
 
@@ -301,7 +315,8 @@ ml.show(ml.panel.values(exact, "exact means", 1), ml.panel.values(approximate, "
 # %%
 flipped, plus = ml.flip_noise(clean, 0.2, seed=0), ml.Ising(ml.kernels.plus(), beta=0.8, eta=1)
 for T in (1, 0.1, 0.01):
-    cold = ml.mean_field(flipped, plus.replace(beta=0.8 / T, eta=1 / T), 1, 50, "sequential")
+    cooled = plus.replace(beta=0.8 / T, eta=1 / T)
+    cold = ml.mean_field(flipped, cooled, rate=1, max_sweeps=50, order="sequential")
     print(
         f"T = {T}: differs from ICM in {np.sum(cold.image != ml.icm(flipped, plus).image)} pixels"
     )
@@ -310,7 +325,7 @@ for T in (1, 0.1, 0.01):
 # ## A bug hunt
 #
 # The loop below is a natural one to write, and after 15 sweeps its answer looks fine. Left to run,
-# our loop loses a little detail and comes to rest. This one melts.
+# our `mean_field` loses a little detail and comes to rest. But `suspect` melts the letter.
 
 
 # %%
@@ -329,7 +344,7 @@ ml.show(
 )
 
 # %% [markdown] tags=["task"]
-# ### Exercise 7.3 · The fading letter
+# ### Exercise 7.3 · The melting letter
 #
 # Mend the suspect. Before you compare it with our code, try to name its fault from the pictures:
 # you have seen corners melt like this before.
@@ -344,7 +359,7 @@ def mended(y, model, rate, sweeps):
     return estimate
 
 
-ml.check("the fading letter", mended)
+ml.check("the melting letter", mended)
 
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
@@ -383,14 +398,16 @@ for_icm, for_means = (ml.tune(y, clean, model, solver=s) for s in (ml.icm, ml.me
 methods = {
     f"smoothing, {passes} passes": lambda seen: ml.smooth(seen, passes),
     "ICM": lambda seen: ml.icm(seen, for_icm),
-    "mean field": lambda seen: ml.mean_field(seen, for_means),
+    "mean field, 15 sweeps": lambda seen: ml.mean_field(seen, for_means, max_sweeps=15),
+    "mean field, 500 sweeps": lambda seen: ml.mean_field(seen, for_means, max_sweeps=500),
 }
 draws = [ml.gaussian_noise(clean, 2, seed) for seed in range(1, 11)]
 ml.scoreboard({k: [ml.error_rate(f(seen), clean) for seen in draws] for k, f in methods.items()})
 
 # %% [markdown]
 # ICM commits too early and loses even to smoothing. Mean field, with the same eight neighbours,
-# beats both.
+# does best. It gains something from stopping early, as smoothing does. Unlike smoothing, it is
+# still good if you leave it running.
 #
 # ## What you have learned
 #

@@ -21,7 +21,7 @@ ml.show({"ICM": greedy}, ml.panel.errors(greedy, clean))
 #
 # - find the true minimum of the energy, and use it to tell a weak solver from a weak model;
 # - draw samples from a model, to see what it really believes;
-# - get a better page than the most probable one.
+# - get a page that suffers less from a badly chosen β.
 #
 # ## The energy as a cut
 #
@@ -45,7 +45,8 @@ ml.diagrams.minimum_cut(row, stiff)
 
 # %% [markdown]
 # Pixels joined to the top were seen as ink. The dashed pipes are the cheapest cut, and the dark
-# pixels are left on the ink side: one pixel is overruled, and one boundary remains.
+# pixels are left on the ink side: one pixel is overruled, for 2, and one boundary remains, for 3.
+# The ideal would be $-7\beta - 8\eta = -18.5$, so this page should have energy $-18.5 + 5$.
 #
 # Why is this progress? Pump water in at *ink* and out at *paper*. No flow can exceed the capacity
 # of any cut, and a classic theorem says that the **maximum flow** equals the **minimum cut**. Fast
@@ -127,11 +128,13 @@ def icm_against_the_cut(beta=0.55):
 rows = []
 for name in ["plus", "diamond", "gaussian-5", "adaptive-5"]:
     m = ml.published_zoo()[name]
-    pair = ml.icm(noisy, m), ml.graph_cut(noisy, m)
-    energies = [round(ml.energy(x, noisy, m)) for x in pair]
-    rows.append([name, *energies, *[f"{ml.error_rate(x, clean):.2%}" for x in pair]])
+    local, lowest = ml.icm(noisy, m), ml.graph_cut(noisy, m)
+    gain = ml.energy(local, noisy, m) - ml.energy(lowest, noisy, m)
+    rows.append(
+        [name, round(gain), 100 * ml.error_rate(local, clean), 100 * ml.error_rate(lowest, clean)]
+    )
 
-ml.table(["model", "ICM's energy", "lowest energy", "ICM's error", "error at the lowest"], rows)
+ml.table(["model", "the cut's energy is lower by", "ICM: % wrong", "the cut: % wrong"], rows)
 
 # %% [markdown]
 # **Lower energy is not lower error.** They go together only as far as the model is true. So what
@@ -155,7 +158,7 @@ ml.table(["model", "ICM's energy", "lowest energy", "ICM's error", "error at the
 # One Gibbs sweep, in place
 def gibbs_sweep(x, y, model, rng):
     for i, j in np.ndindex(x.shape):
-        field = ml.local_field(x, y, model)[i, j]
+        field = ml.local_field(x, y, model)[i, j]  # wasteful, but our page will be tiny
         x[i, j] = 1 if rng.random() < 1 / (1 + np.exp(-2 * field)) else -1
     return x.copy()
 
@@ -181,7 +184,8 @@ ml.show(*[ml.panel.values(mean, name, 1) for name, mean in means.items()])
 # ### Exercise 8.2 · The chance of ink
 #
 # A pixel has three ink neighbours and one of paper, and its data says paper. With $\beta = 0.6$,
-# $\eta = 0.8$ and $h = 0$, what is the probability that the sampler makes it ink?
+# $\eta = 0.8$ and $h = 0$, what is the probability that the sampler makes it ink? Give two
+# decimals.
 
 # %% tags=["exercise"]
 answer = ...
@@ -220,23 +224,25 @@ coins = ml.flip_noise(np.ones((100, 200)), 0.5, seed=0)
 
 
 @ml.sliders(beta=np.linspace(0.1, 0.7, 31))
-def dreams(beta=0.44):
+def dreams(beta=0.3):
     prior = model.replace(beta=beta, eta=0)
     return {f"a sample from the prior, β = {beta:.2f}": ml.gibbs(coins, prior, 200, burn_in=199)}
 
 
 # %% [markdown]
-# There is none. Below about 0.44 the prior believes in static. Above it, the prior believes in
-# continents, which would merge into one colour if we kept sweeping. The change is abrupt, a **phase
-# transition**, and on an infinite grid it falls exactly at $\beta = \frac{1}{2}\ln(1 + \sqrt{2})$.
-# The Ising model knows that ink comes in patches. It has never heard of a stroke.
+# There is none. Static gives way to patches, which grow until, near β = 0.44, they span the page.
+# Beyond that the prior believes in continents, which would merge into one colour if we kept
+# sweeping. On an infinite grid the change is abrupt, a **phase transition**, and falls exactly at
+# $\beta = \frac{1}{2}\ln(1 + \sqrt{2})$. The Ising model knows that ink comes in patches. It has
+# never heard of a stroke.
 #
 # ## Annealing
 #
-# Dividing the energy by a temperature $T$ gives one dial between a sampler and a minimiser. Hot,
-# the sampler wanders freely. At $T = 0$ it goes only downhill, like ICM. **Simulated annealing**
-# cools it slowly, so that it can climb out of shallow minima on the way. Unlike the cut, it works
-# for any energy, but it promises nothing in a finite time.
+# Lesson 6's temperature, a number $T$ that divides the energy, gives one dial between a sampler and
+# a minimiser. Hot, the sampler wanders freely. At $T = 0$ it goes only downhill, like ICM.
+# **Simulated annealing** cools it slowly, so that it can climb out of shallow minima on the way.
+# Unlike the cut, it works for any energy, but it promises nothing in a finite time. Here we cool
+# from $T = 1.2$ to $0.05$.
 
 # %%
 annealed = ml.gibbs(noisy, model, sweeps=500, temperature=(1.2, 0.05), frames=True)
@@ -245,17 +251,27 @@ above = {"annealing": np.array(annealed.energies) - floor}
 stuck = {"where ICM stops": ml.energy(greedy, noisy, model) - floor}
 
 ml.show(
-    ml.panel.curves(above, "sweep", "energy above the minimum", dashed=stuck, ylim=(0, 1500)),
-    ml.panel.page(annealed, f"ends {above['annealing'][-1]:.0f} above", clean),
+    ml.panel.curves(
+        above,
+        "sweep",
+        "energy above the minimum",
+        title=f"it ends {above['annealing'][-1]:.0f} above",
+        dashed=stuck,
+        ylim=(0, 1500),
+    ),
+    ml.panel.page(annealed, "annealed", clean),
 )
 
 # %% [markdown]
+# It passes ICM's energy with a good part of the run still to go, and ends very near the true
+# minimum.
+#
 # ## Averaging the samples
 #
-# We score a page by counting wrong pixels. The way to get the fewest, on average, is not to choose
-# the most probable *page*, but to give each *pixel* its more probable colour. That is the sign of
-# its **posterior mean**, which we can estimate by averaging samples. Any one sample is ragged, but
-# they are ragged in different places.
+# We score a page by counting wrong pixels. If the model is true, the way to get the fewest on
+# average is not to choose the most probable *page*, but to give each *pixel* its more probable
+# colour. That is the sign of its **posterior mean**, which we can estimate by averaging samples.
+# Any one sample is ragged, but they are ragged in different places.
 
 # %%
 sampled = ml.gibbs(noisy, model, sweeps=1000, frames=True)
@@ -263,15 +279,12 @@ ml.show({"one sample": sampled.frames[-1], "their mean": sampled.mean}, clean=cl
 
 # %%
 draws = [ml.flip_noise(clean, 0.2, seed) for seed in range(1, 9)]
-stiffer = model.replace(beta=0.8)
-solvers = {"ICM": ml.icm, "exact minimum": ml.graph_cut, "posterior mean": ml.gibbs}
-ml.scoreboard(
-    {
-        f"{name}, β = {m.beta}": [ml.error_rate(solve(y, m), clean) for y in draws]
-        for name, solve in solvers.items()
-        for m in (model, stiffer)
-    }
-)
+solvers, board = {"ICM": ml.icm, "exact minimum": ml.graph_cut, "posterior mean": ml.gibbs}, {}
+for name, solve in solvers.items():
+    for m in (model, model.replace(beta=0.8)):
+        board[f"{name}, β = {m.beta}"] = [ml.error_rate(solve(y, m), clean) for y in draws]
+
+ml.scoreboard(board)
 
 # %% [markdown]
 # The posterior mean is as good as the exact minimum at its best, and it suffers much less when β is
@@ -280,20 +293,18 @@ ml.scoreboard(
 # Mean field was an approximation to these same means. Now we can judge it on a whole page: how many
 # pixels does each method leave in real doubt?
 
+
 # %%
-approximate = ml.mean_field(noisy, model, max_sweeps=200)
-ml.show(
-    *[
-        ml.panel.uncertainty(
-            r.mean, f"{r.method}: {np.sum(abs(r.mean) < 0.8)} pixels under 90% sure"
-        )
-        for r in (sampled, approximate)
-    ]
-)
+def doubt(result):
+    unsure = np.sum(abs(result.mean) < 0.8)  # a mean of 0.8 is a probability of (1 + 0.8) / 2
+    return ml.panel.uncertainty(result.mean, f"{result.method}: {unsure} pixels under 90% sure")
+
+
+ml.show(doubt(sampled), doubt(ml.mean_field(noisy, model, max_sweeps=200)))
 
 # %% [markdown]
 # Mean field finds the doubt in the right places but reports less of it, as it did on the 3×3 page.
-# It is much faster, and that is the price.
+# That is the price of its speed.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 8.3 · Find two bugs
@@ -337,5 +348,5 @@ ml.check("average the samples", posterior_mean)
 # page. Sampling shows why: the prior does not believe in handwriting. Averaging samples makes the
 # best of the model that we have.
 #
-# To do better we need a better model, and so far we have chosen every number with the clean page in
-# hand. Where should the numbers come from? That is [lesson 9](09_learning.ipynb).
+# To do better we need a better model, and so far we have chosen the kernel, β and h with the clean
+# page in hand. Where should the numbers come from? That is [lesson 9](09_learning.ipynb).

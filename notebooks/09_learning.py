@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 9 · Learning
 #
-# A model that was tuned against a clean copy of our word cleans it well. Give the same model a page
-# of thin print, and it rubs the page out. Where should a model's numbers come from, when there is
-# no clean copy?
+# A model that was tuned against a clean copy of our word cleans it well. But on thin print it fails
+# just as smoothing did in lesson 1. Where should a model's numbers come from, when there is no
+# clean copy?
 
 # %%
 import numpy as np
@@ -80,20 +80,21 @@ training = {size: [wrong(point) for point in points] for size, points in leaders
 held_out = {size: [wrong(point, draws) for point in points] for size, points in leaders.items()}
 
 
-@ml.sliders(size=list(leaders), step=range(40))
-def the_swarm_at_work(size="5×5", step=39):
+@ml.sliders(size=list(leaders), rounds=range(40))
+def the_swarm_at_work(size="5×5", rounds=39):
     errors = {"training": training[size], "held out": held_out[size]}
-    title = f"training {training[size][step]:.2f}%, held out {held_out[size][step]:.2f}%"
+    title = f"training {training[size][rounds]:.2f}%, held out {held_out[size][rounds]:.2f}%"
     return (
-        ml.panel.values(model_at(leaders[size][step]).kernel, "the best kernel so far"),
-        ml.panel.curves(errors, "round", "wrong pixels (%)", mark=step, title=title),
+        ml.panel.values(model_at(leaders[size][rounds]).kernel, "the best kernel so far"),
+        ml.panel.curves(errors, "rounds", "wrong pixels (%)", mark=rounds, title=title),
     )
 
 
 # %% [markdown]
 # The early rounds help both. The later ones mostly fit the accidents of one draw of noise, which is
 # called **overfitting**. The training error is a flattering number, and the winner's uneven weights
-# mean nothing. On other pages it does no better than the plain Gaussian.
+# mean nothing. The 3×3 kernel has less freedom, to fit either the word or the noise. On fresh
+# pages, the winner is no better than `gaussian-5`, within the error bars.
 
 # %%
 winner, rows = model_at(leaders["5×5"][-1]), []
@@ -116,25 +117,32 @@ ml.table(["wrong pixels (%)", "the swarm's kernel", "gaussian-5"], rows)
 #
 # Lesson 3 found a probability with no $Z$ in it, that of one pixel given the rest. The
 # **pseudo-likelihood** multiplies those together, and asks for the weights that best predict each
-# pixel from its neighbours. With no data term,
+# pixel from its neighbours. With no data term and no bias, the field is just the neighbour sum, so
 #
 # $$\begin{aligned}
-# P(x_i \mid \text{all the rest}) &= \frac{1}{1 + e^{-2 x_i W_i(x)}} && \text{lesson 3, with } \beta \text{ folded into the kernel} \\
+# P(x_i \mid \text{all the rest}) &= \frac{1}{1 + e^{-2 x_i W_i(x)}} && \text{lesson 3, for either colour, with } \beta = 1 \\
 # \text{loss} &= \sum_i \ln\big(1 + e^{-2 x_i W_i(x)}\big) && \text{take minus the logarithm, and add up.}
 # \end{aligned}$$
 #
-# $W_i(x)$ is linear in the weights, so this is ordinary logistic regression: smooth, with one
-# minimum. Clean pixels are almost perfectly predictable, which would drive the weights to extremes,
-# so we add a penalty on their squares.
+# $W_i(x)$ is linear in the weights, which makes the loss a smooth bowl that a standard minimiser
+# can descend. (If you know logistic regression, this is it.) Clean pixels are almost perfectly
+# predictable, which would drive the weights to extremes, so we add a penalty on their squares.
 
 # %% tags=["live"]
 # Fit a 7×7 kernel to a different clean word, by pseudo-likelihood
 from scipy.optimize import minimize
 
-other = ml.example("markov")
-agreements = [(other * ml.neighbour_sum(other, ml.kernels.mirrored(w))).ravel() for w in np.eye(15)]
-agreements = np.array(agreements)  # a row for each free weight, a column for each pixel
-fit = minimize(lambda w: np.logaddexp(0, -2 * w @ agreements).sum() + 30 * w @ w, np.zeros(15))
+other, penalty = ml.example("markov"), 30
+units = [ml.kernels.mirrored(one) for one in np.eye(15)]  # a 7×7 kernel has 15 free weights
+agreements = np.array([(other * ml.neighbour_sum(other, unit)).ravel() for unit in units])
+
+
+def loss(weights):
+    margins = 2 * weights @ agreements  # 2 xᵢ Wᵢ(x) at every pixel
+    return np.logaddexp(0, -margins).sum() + penalty * weights @ weights  # ln(1 + e⁻ᵐ), safely
+
+
+fit = minimize(loss, np.zeros(15))
 
 # %%
 learned = ml.Ising(ml.kernels.mirrored(fit.x.round(2)), beta=1, eta=np.log(0.8 / 0.2) / 2)
@@ -146,9 +154,10 @@ ml.show(
 )
 
 # %% [markdown]
-# These weights never saw our word, yet they clean it as well as any that did. Some of its outer
-# weights are negative: it has found out that a little way from ink there tends to be paper. That is
-# the beginning of a belief in strokes.
+# These weights never saw our word, yet with mean field they clean it as well as any that did. (They
+# are too stiff for ICM, which freezes the first clumps that it meets.) Some of the outer weights
+# are negative: the fit has found that a little way from ink there tends to be paper. That is the
+# beginning of a belief in strokes.
 #
 # But we still told it the noise level, picked a page of the right kind to learn from, and chose a
 # penalty that works here. `ml.denoise` needs no such help. It takes three steps.
@@ -208,20 +217,33 @@ ml.check("noise from disagreement", answer)
 # Pairs can say that edges are costly, but little about which edges a pen makes. Larger cliques can
 # say much more. Take every 4×4 window of the page as a clique. It shows one of $2^{16}$
 # **patterns**, and we keep a table with an energy for each. A second table does the same for
-# windows whose 16 pixels are three apart, which span enough of the page to see a whole stroke:
+# windows whose 16 pixels are three apart, which span enough of the page to see a whole stroke.
+
+# %%
+tight, spread_out = np.zeros((2, 12, 12))
+tight[4:8, 4:8], spread_out[1:11:3, 1:11:3] = 1, 1
+ml.show(
+    ml.panel.values(tight, "a window of the first table", plain=True),
+    ml.panel.values(spread_out, "a window of the second", plain=True),
+)
+
+# %% [markdown]
+# The prior's part of the energy is a sum of table entries, one for each window:
 #
-# $$E(x, y) = \sum_{\text{windows } w} \text{table}\big[\text{the pattern of } x \text{ in } w\big] - \eta \sum_i x_i y_i.$$
+# $$E(x, y) = \sum_{\text{windows}} \text{table}\big[\text{the pattern that } x \text{ shows there}\big] - \eta \sum_i x_i y_i.$$
 #
-# It is still a Markov random field. A flip changes only the 32 windows that hold the pixel, so
-# there is still a local field, half the energy as paper minus the energy as ink, and Gibbs sampling
-# works as before.
+# It is still a Markov random field. A flip changes only the windows that hold the pixel, 16 for
+# each table. So there is still a local field, $f_i = (E_{\text{paper}} - E_{\text{ink}}) / 2$, and
+# Gibbs sampling works as before.
 #
 # The tables are learned from clean pages by a rule that needs no $Z$. Spoil a page, draw a sample
 # from the posterior, and count the patterns in both. **If the sample has too many of a pattern,
 # raise its energy; if too few, lower it.** That difference of counts is the slope of
 # $\ln P(\text{clean} \mid \text{noisy})$, so the rule climbs towards the tables that make the right
-# answer most probable. Related patterns share what they learn, since most are too rare to count.
-# Here are ten steps of it, on the other word.
+# answer most probable. Most patterns are too rare to count, so each shares what it learns with its
+# turned and mirrored copies, and with patterns that hold the same 2×2 and 3×3 pieces. Here are ten
+# steps of it, on the other word, and five entries of the first table. (Exercise 9.2 explains how
+# patterns are numbered.)
 
 # %%
 quick = ml.denoising.learn_prior([other], steps=10)
@@ -238,8 +260,12 @@ ml.show(
     columns=5,
 )
 
+# %% [markdown]
+# Smooth edges have become nearly free, and ragged ones and specks dear. Now we clean our word with
+# it. The data enters as $\eta y$, which we call the **evidence**.
+
 # %%
-evidence = ml.denoising.estimate_noise(noisy).eta * noisy  # ηy, with η measured
+evidence = ml.denoising.estimate_noise(noisy).eta * noisy
 ml.show({"its posterior mean": ml.denoising.posterior_mean(evidence, quick)}, clean=clean)
 
 # %% [markdown]
@@ -297,11 +323,11 @@ ml.check("pattern number", pattern_number)
 # &= \frac{1 + (1 - 2p)\, \mu_i y_i}{2} && \text{collect terms.}
 # \end{aligned}$$
 #
-# The score is the sum of $\ln P(y_i)$, hiding a quarter of the pixels at a time. It is a held-out
-# score that needs no clean page.
+# The score is the sum of $\ln P(y_i)$, hiding a quarter of the pixels at a time. Higher is better.
+# It is a held-out score that needs no clean page.
 #
-# > **Predict.** Below, the score of each prior stands beside its true error, which the score cannot
-# > see. Which prior should win on each page? Does the score find it?
+# > **Predict.** Which prior should suit each page? What will a prior for thick strokes do to thin
+# > print?
 
 # %%
 shelf, pages = ml.denoising.shelf(), {"the word": (noisy, clean), "thin print": (dusty, thin)}
@@ -315,21 +341,39 @@ scores = {
 # %%
 @ml.sliders(page=list(pages), prior=list(shelf))
 def try_the_shelf(page="thin print", prior="thick strokes"):
+    y, truth = pages[page]
     mean = ml.denoising.posterior_mean(weighed[page], shelf[prior])
-    behind = max(scores[page].values()) - scores[page][prior]
-    verdict = f"score: {behind:.0f} behind the best" if behind else "score: the best"
-    return ml.panel.page(pages[page][0], verdict), ml.panel.page(mean, prior, pages[page][1])
+    return {"what we see": y}, ml.panel.page(mean, prior, truth)
 
 
 # %% [markdown]
-# Each page picks a prior that suits it, and a poor score goes with a poor page. That is all of
-# `ml.denoise`: measure the noise, choose a prior, and average Gibbs samples. It reports what it
-# estimated, and it helps the thin print that opened this lesson.
+# Now the scores, which never see the clean page, beside the true errors, which do.
+
+# %%
+rows = [[kind] for kind in shelf]
+for page, (_, truth) in pages.items():
+    for row, (kind, prior) in zip(rows, shelf.items(), strict=True):
+        cleaned = ml.threshold(ml.denoising.posterior_mean(weighed[page], prior))
+        row += [round(scores[page][kind]), 100 * ml.error_rate(cleaned, truth)]
+
+ml.table(["prior", "word: score", "word: % wrong", "print: score", "print: % wrong"], rows)
+
+# %% [markdown]
+# On thin print the score picks the best prior by a wide margin. On the word several are close, and
+# it picks one of the good ones. That is all of `ml.denoise`: measure the noise, choose a prior, and
+# average Gibbs samples. It reports what it estimated, and it helps the thin print that opened this
+# lesson.
 
 # %%
 automatic = ml.denoise(dusty)
 ml.show({"before": dusty, "after": automatic}, clean=thin)
 print(automatic)
+
+# %% [markdown]
+# There is nothing else inside it. Here is its real source.
+
+# %%
+ml.source(ml.denoise)
 
 # %% [markdown] tags=["task"]
 # ### Exercise 9.3 · The held-out score
@@ -368,35 +412,34 @@ ml.check("held-out score", score)
 # %% [markdown]
 # ## One scoreboard
 #
-# Here is every method in the course, including one from the next lesson. Those in the first group
-# **see the answer**: each tries a range of settings on our noisy word, and keeps the one that comes
-# closest to the clean one. Then all are scored on fresh noise.
+# Here is every method in the course, including one from the next lesson. Most of them **see the
+# answer**: each tries a range of settings on our noisy word, and keeps the one that comes closest
+# to the clean one. Then all are scored on fresh noise.
 
 
 # %%
-def plus(beta):
-    return ml.Ising(ml.kernels.plus(), beta, learned.eta)
-
-
-betas, three = [0.45, 0.5, 0.55, 0.6, 0.7, 0.8], ml.Ising(ml.kernels.gaussian(3), 1.9, 1, 0.7)
+pluses = [
+    ml.Ising(ml.kernels.plus(), beta, learned.eta) for beta in (0.45, 0.5, 0.55, 0.6, 0.7, 0.8)
+]
+three = ml.Ising(ml.kernels.gaussian(3), beta=1.9, h=0.7)
 with_settings = {
     "smoothing": (ml.smooth, range(1, 6)),
     "median filter": (ml.median, [3, 5, 7]),
     "Gaussian blur": (ml.blur, [1, 1.2, 1.4, 1.6, 1.8]),
-    "ICM, plus": (ml.icm, map(plus, betas)),
+    "ICM, plus": (ml.icm, pluses),
     "ICM, gaussian-5": (ml.icm, [tuned]),
     "ICM, the swarm's kernel": (ml.icm, [winner]),
     "ICM, 3×3 and triples": (lambda y, g: ml.triples.icm(y, three, g), [0.2, 0.3, 0.4, 0.5]),
-    "mean field, plus": (ml.mean_field, map(plus, betas)),
-    "graph cut, plus": (ml.graph_cut, map(plus, betas)),
-    "annealing, plus": (lambda y, m: ml.gibbs(y, m, temperature=(1.2, 0.05)), map(plus, betas)),
-    "Gibbs mean, plus": (ml.gibbs, map(plus, betas)),
+    "mean field, plus": (ml.mean_field, pluses),
+    "graph cut, plus": (ml.graph_cut, pluses),
+    "annealing, plus": (lambda y, m: ml.gibbs(y, m, temperature=(1.2, 0.05)), pluses),
+    "Gibbs mean, plus": (ml.gibbs, pluses),
 }
 
 # %%
 board = {}
 for name, (method, settings) in ml.progress(with_settings.items(), "Scoring"):
-    chosen = min(settings, key=lambda setting: ml.error_rate(method(noisy, setting), clean))  # noqa: B023
+    chosen = settings[np.argmin([ml.error_rate(method(noisy, s), clean) for s in settings])]
     board[f"{name} (saw the answer)"] = [ml.error_rate(method(y, chosen), clean) for y in draws]
 
 # %%

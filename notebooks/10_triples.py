@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 10 · Triples
 #
-# These three pages have nine ink pixels each. One of them could be part of a pen stroke. The Ising
-# prior likes the block best. Could a term that looks at *three* pixels at once learn to like the
-# line?
+# These three pages have nine ink pixels each. One of them could be part of a pen stroke. Each title
+# gives the energy above that of blank paper, and the Ising prior likes the block best. Could a term
+# that looks at *three* pixels at once learn to like the line?
 
 # %%
 import numpy as np
@@ -19,8 +19,8 @@ cost = {name: ml.energy(x, x, prior) - ml.energy(blank, blank, prior) for name, 
 ml.show({f"{name}: costs {cost[name]:.0f}": x for name, x in shapes.items()})
 
 # %% [markdown]
-# Each cost is the energy above that of blank paper. The report behind lesson 5 ended on this idea,
-# and left it untried. In about 40 minutes you will be able to
+# The report behind lesson 5 ended on this idea, and left it untried. In about 40 minutes you will
+# be able to
 #
 # - tell a true three-pixel term from pairs in disguise;
 # - derive its ΔE, and run ICM with it;
@@ -30,7 +30,8 @@ ml.show({f"{name}: costs {cost[name]:.0f}": x for name, x in shapes.items()})
 #
 # A **triple** is three consecutive pixels across, down or along a diagonal. Pairs were rewarded for
 # their product, so the obvious move is to reward $x_i x_j x_k$. A second idea is to reward a triple
-# when all three agree. A triple has only eight states, so we can look at them all.
+# when all three agree. A third, which we will come to, is to reward it only when all three are ink.
+# A triple has only eight states, so we can look at them all.
 #
 # > **Predict.** What does the product give to three pixels of blank paper? And to one speck of ink
 # > between two of paper?
@@ -53,7 +54,8 @@ ml.table(["triple", *rewards], zip(states, *rewards.values(), strict=True))
 #
 # "All agree" looks more sensible, but it is nothing new. Any function of three ±1 pixels is a
 # weighted sum of eight products: 1, the three pixels, the three pairs, and the triple. Each weight
-# is the average, over the eight states, of the function times that product.
+# is the average, over the eight states, of the function times that product, because two different
+# products multiplied together average to zero. Call the pixels $a$, $b$ and $c$.
 
 # %% tags=["live"]
 # Write each reward as a sum of products of pixels
@@ -64,24 +66,24 @@ ml.table(["reward", *terms], weights)
 # %% [markdown]
 # For "all agree" the weight on $abc$ is zero:
 #
-# $$[\text{all agree}] = \frac{1 + x_i x_j + x_j x_k + x_i x_k}{4}.$$
+# $$[\text{all agree}] = \frac{1 + ab + bc + ac}{4}.$$
 #
 # It is made of pairs, so a 5×5 kernel can already say it.
 #
 # ## A term for ink alone
 #
 # The last row does have a true three-pixel part. It treats ink and paper differently, which suits a
-# page: ink comes in lines, and paper is just what is left. Let $b_i = (1 + x_i)/2$, which is 1 on
-# ink and 0 on paper. Then $b_i b_j b_k$ is 1 exactly when all three are ink, and we reward each
+# page: ink comes in lines, and paper is just what is left. Let $u_i = (1 + x_i)/2$, which is 1 on
+# ink and 0 on paper. Then $u_i u_j u_k$ is 1 exactly when all three are ink, and we reward each
 # such triple by $\gamma$ (gamma):
 #
-# $$E_3(x, y) = E(x, y) - \gamma \sum_{\text{triples}} b_i b_j b_k.$$
+# $$\tilde{E}(x, y) = E(x, y) - \gamma \sum_{\text{triples}} u_i u_j u_k.$$
 
 # %%
 ml.show({f"{name}: {ml.triples.count(x)} triples": x for name, x in shapes.items()})
 
 # %% [markdown]
-# It ranks the line far above the dots, as we hoped. But the block still wins. Keep that in mind.
+# The line is now almost as good as the block, but the order has not changed. Keep that in mind.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 10.1 · Triples in a block
@@ -139,8 +141,8 @@ ml.check("rows of three", rows_of_three)
 #
 # ```python
 # def rows_of_three(x):
-#     b = (1 + x) // 2
-#     return np.sum(b[:, :-2] * b[:, 1:-1] * b[:, 2:])
+#     u = (1 + x) // 2
+#     return np.sum(u[:, :-2] * u[:, 1:-1] * u[:, 2:])
 # ```
 #
 # </details>
@@ -153,9 +155,9 @@ ml.check("rows of three", rows_of_three)
 # break.
 #
 # $$\begin{aligned}
-# E_3 &= E - \gamma\, b_i L_i + C && \text{gather the triples that hold pixel } i \\
-# \Delta b_i &= -x_i && \text{ink goes from 1 to 0, and paper from 0 to 1} \\
-# \Delta E_3 &= 2\, x_i f_i + \gamma\, x_i L_i && \text{the old change, plus the new} \\
+# \tilde{E} &= E - \gamma\, u_i L_i + C && \text{gather the triples that hold pixel } i \\
+# \Delta u_i &= -x_i && \text{ink goes from 1 to 0, and paper from 0 to 1} \\
+# \Delta \tilde{E} &= 2\, x_i f_i + \gamma\, x_i L_i && \text{the old change, plus the new} \\
 # &= 2\, x_i \big( f_i + \tfrac{\gamma}{2} L_i \big) && \text{so the field gains one term.}
 # \end{aligned}$$
 #
@@ -164,14 +166,17 @@ ml.check("rows of three", rows_of_three)
 # %%
 clean = ml.example("bayes")
 noisy = ml.flip_noise(clean, 0.2, seed=0)
-patch, pairs = noisy[28:36, 6:16], ml.Ising(ml.kernels.gaussian(3), beta=2)
+patch, pairs, gamma = noisy[28:36, 6:16], ml.Ising(ml.kernels.gaussian(3), beta=2), 0.4
+L = ml.triples.lines_through(patch)
+local = 2 * patch * (ml.local_field(patch, patch, pairs) + gamma / 2 * L)
 
-local = (
-    2 * patch * (ml.local_field(patch, patch, pairs) + 0.4 / 2 * ml.triples.lines_through(patch))
-)
-one_flip = [patch * (1 - 2 * one) for one in np.eye(patch.size).reshape(-1, *patch.shape)]
-energies = np.array([ml.triples.energy(x, patch, pairs, 0.4) for x in [patch, *one_flip]])
-print("All 80 agree:", np.allclose(local.ravel(), energies[1:] - energies[0]))
+slow = np.zeros(patch.shape)
+for pixel in np.ndindex(patch.shape):
+    flipped = patch.copy()
+    flipped[pixel] *= -1
+    slow[pixel] = ml.triples.energy(flipped, patch, pairs, gamma)
+slow -= ml.triples.energy(patch, patch, pairs, gamma)
+print("All 80 agree:", np.allclose(local, slow))
 
 # %% [markdown]
 # So ICM works as before, with the larger field. This is a true energy, so it still has to stop.
@@ -188,14 +193,15 @@ def with_triples(gamma=0.4, h=0.0):
 
 
 # %% [markdown]
-# A moderate γ fills the holes in the strokes. A large one makes ink grow wherever it can, and h is
-# needed to hold it back. The two must be tuned together.
+# On its own, γ fills the holes in the strokes, and then goes on to grow ink wherever it can. It
+# needs h to hold it back: keep γ = 0.4 and raise h to 0.7, and the word comes out clean. The two
+# must be tuned together.
 
 # %% [markdown] tags=["task"]
 # ### Exercise 10.3 · The triples' share of ΔE
 #
-# Return the change in $-\gamma \sum b_i b_j b_k$ when the pixel in row `i`, column `j` is flipped.
-# Triples must lie wholly on the page. Try it without `ml.triples`.
+# Return the change in the triples' term of the energy, $\gamma$ included, when the pixel in row
+# `i`, column `j` is flipped. Triples must lie wholly on the page. Try it without `ml.triples`.
 
 
 # %% tags=["exercise"]
@@ -230,53 +236,59 @@ ml.check("triple delta", triple_delta)
 # </details>
 
 # %% [markdown]
-# ## A fair contest
+# ## Pairs against triples
 #
 # A new idea usually gets more of its author's care than the old one, and wins for that reason. So
-# we fix the rules first. Every contestant gets the same optimiser and the same 180 trials, on two
-# words. Each is then scored on two *other* words, under ten fresh draws of noise. And since a
-# triple reaches two pixels away, pairs must be allowed to as well.
+# we fix the rules first, as in lesson 5. Every contestant gets the same optimiser (differential
+# evolution, a cousin of lesson 9's swarm) and the same 180 trials, on two words. Each is then
+# scored on two *other* words, under ten fresh draws of noise. And since a triple reaches two pixels
+# away, pairs must be allowed to as well.
 
 # %%
 from scipy.optimize import differential_evolution
 
 training = np.vstack([ml.example("bayes"), ml.example("markov")])
 held_out = np.vstack([ml.example("gibbs"), ml.example("ising")])
+practice = ml.flip_noise(training, 0.2, seed=0)
 
 
-def error(point, size, page, y):
-    beta, h, gamma = [*point, 0][:3]  # with only two numbers, there are no triples
-    result = ml.triples.icm(y, ml.Ising(ml.kernels.gaussian(size), beta, 1, h), gamma)
-    return ml.error_rate(result, page)
+def error(page, y, size, beta, h, gamma):
+    model = ml.Ising(ml.kernels.gaussian(size), beta=beta, h=h)
+    return ml.error_rate(ml.triples.icm(y, model, gamma), page)
 
 
-def contestant(size, bounds):
-    starts = np.random.default_rng(0).uniform(*np.transpose(bounds), (12, len(bounds)))
-    problem = (size, training, ml.flip_noise(training, 0.2, seed=0))
+# %%
+def contestant(size, largest_gamma):
+    low, high = [1, -0.3, 0], [5, 0.8, largest_gamma]  # β, h and γ
     best = differential_evolution(
-        error, bounds, problem, init=starts, maxiter=14, tol=0, polish=False, rng=0
-    )
-    print("β, h, γ =", best.x.round(2))
-    return [error(best.x, size, held_out, ml.flip_noise(held_out, 0.2, s)) for s in range(1, 11)]
+        lambda point: error(training, practice, size, *point),
+        bounds=np.transpose([low, high]),
+        init=np.random.default_rng(0).uniform(low, high, (12, 3)),
+        maxiter=14,  # 12 points, then 14 more rounds of 12
+        tol=0,
+        polish=False,
+        rng=0,
+    ).x
+    print(f"{size}×{size}: β = {best[0]:.2f}, h = {best[1]:.2f}, γ = {best[2]:.2f}")
+    return [error(held_out, ml.flip_noise(held_out, 0.2, s), size, *best) for s in range(1, 11)]
 
 
 # %% [markdown]
 # > **Predict.** Will triples help the 3×3 kernel? Will they help the 5×5?
 
 # %%
-without, with_gamma = [(1, 5), (-0.3, 0.8)], [(1, 5), (-0.3, 0.8), (0, 0.6)]
-scores = {"3×3 pairs": contestant(3, without), "3×3 and triples": contestant(3, with_gamma)}
+scores = {"3×3 pairs": contestant(3, 0), "3×3 and triples": contestant(3, 0.6)}
 
 # %%
-scores |= {"5×5 pairs": contestant(5, without), "5×5 and triples": contestant(5, with_gamma)}
+scores |= {"5×5 pairs": contestant(5, 0), "5×5 and triples": contestant(5, 0.6)}
 ml.scoreboard(scores, "on two words that the tuning never saw")
 
 # %% [markdown]
 # Against the 3×3 kernel, triples look like a discovery. Against the 5×5 they add nothing that we
 # can measure. Most of what they brought was reach.
 #
-# The table of products explains why. Of the seven terms in "all ink" that involve a pixel, six are
-# single pixels and pairs, which h and a 5×5 kernel can supply. And the new part does not prefer
+# The table of products explains why. Of the seven non-constant terms in "all ink", six are single
+# pixels and pairs, which h and a 5×5 kernel can supply. And the term as a whole does not prefer
 # lines to blocks, as the opening shapes showed. Our strokes are about six pixels wide, so at the
 # scale of three pixels a stroke *is* a block.
 #

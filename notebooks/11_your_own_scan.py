@@ -17,7 +17,7 @@ ml.show(ml.panel.photo(grey, "the photo"), {"the ink that is really there": trut
 # In about 40 minutes you will be able to
 #
 # - turn a photo into ink and paper, despite uneven light;
-# - try any method of the course on your own handwriting, and save the result;
+# - try the course's solvers on your own handwriting, and save the result;
 # - recognise damage that a Markov random field cannot mend.
 #
 # ## One threshold
@@ -96,7 +96,7 @@ def bare_paper(grey, window):
 
 # %% [markdown]
 # > **Predict.** The strokes here are about 3 pixels wide. What goes wrong when the window is no
-# > wider than that? And when it is larger than the coffee stain?
+# > wider than that? And when it is very large?
 
 
 # %%
@@ -112,7 +112,7 @@ def even_light(window=11):
 
 # %% [markdown]
 # Too small a window takes the strokes for dark paper, and loses them. Too large a window no longer
-# follows the stain, whose rim starts to pass for ink. In between there is a wide range in which one
+# follows the shadow, and parts of that turn to ink. In between there is a wide range in which one
 # threshold serves the whole page.
 #
 # `ml.load_image` does this for you. It sizes the window from the strokes, puts the threshold where
@@ -122,14 +122,14 @@ def even_light(window=11):
 
 # %%
 page = ml.load_image(ml.example_photo())
-detail = np.s_[230:320, 100:250]
+detail = np.s_[170:260, 50:200]
 ml.show({"ml.load_image": page}, ml.panel.errors(page[detail], truth[detail], "close up"))
 
 # %% [markdown]
 # ## A fairer score
 #
-# The errors are a thin fringe along the strokes. But the error rate flatters any page that is
-# mostly paper.
+# The errors are a thin fringe along the strokes. But as lesson 1 warned, the error rate flatters
+# any page that is mostly paper.
 
 # %%
 print(f"A blank page would be only {ml.error_rate(-np.ones_like(truth), truth):.0%} wrong.")
@@ -187,7 +187,7 @@ ml.check("ink F1", ink_f1)
 model = ml.Ising(ml.kernels.gaussian(5), beta=3.26)
 sizes = [ml.shrink(page, fit=(rows, rows * 2)) for rows in (400, 200, 100)]
 cleaned = [ml.icm(ml.flip_noise(x, 0.1), model) for x in sizes]
-ml.show(*[ml.panel.page(x, f"{len(s)} rows", s) for x, s in zip(cleaned, sizes, strict=True)])
+ml.show({f"{len(x.image)} rows": x for x in cleaned})
 
 # %% [markdown]
 # Shrinking thins the strokes until the prior takes them for noise. Clean at full size, and shrink
@@ -226,7 +226,9 @@ ml.check("stroke width", answer)
 # ## The bench
 #
 # The bench puts the whole course on one screen. Draw on the left picture, or press **Upload…** and
-# choose a photo of your own. It works on a reduced copy, so that every control stays quick.
+# choose a photo of your own. It works on a reduced copy, so that every control stays quick, and so
+# it is happiest with a photo of just a word or two. Set **Noise** to *none* to see your scan as it
+# is.
 
 # %%
 bench = ml.bench()
@@ -238,32 +240,34 @@ bench
 # 1. Press **Reset**, then **Step** a few times, and watch where the flips happen.
 # 2. Press **Pin** to keep the present curves. Then switch the solver to *mean field*, and show its
 # *uncertainty*.
-# 3. Choose the *vertical* kernel. Click cells of the grid and give them weights, until the dashes
-# go. How few do you need?
-# 4. Draw a thin line and a thick blob. Raise β until one of them vanishes.
+# 3. Go back to *ICM, raster* and *result*, and choose the *vertical* kernel. Click cells of the
+# grid and give them weights, until the dashes go. How few do you need?
+# 4. Choose *gaussian-5*. Draw a thin line and a thick blob. Raise β until one of them vanishes.
 # 5. Choose the *graph cut* with the *diamond* kernel, and then press **Tune**. Which way does β
 # move?
-# 6. Upload your own writing, add noise, and try to beat *denoise*.
+# 6. Upload your own writing, and try to beat *denoise*.
 #
 # ## Keep the result
 #
 # **Download** saves the picture on the bench, and `bench.image` and `bench.model` give it to you in
-# Python. For full size, use the three lines below. Drag your photo into JupyterLab's file list, and
-# put its name in place of the example. For light writing on a dark ground, add `invert=True`.
+# Python. For full size, use the cell below. Drag your photo into JupyterLab's file list, and put
+# its name in place of the example. For light writing on a dark ground, add `invert=True`.
 
 # %%
-import tempfile
-
 scan = ml.load_image(ml.example_photo())  # or ml.load_image("my photo.jpg")
-result = ml.denoise(scan)
-ml.save_image(result, f"{tempfile.mkdtemp()}/cleaned.png")  # or just "cleaned.png"
+scan = ml.flip_noise(scan[50:300, 50:650], 0.08)  # our stand-in for a bad photocopy: delete this
+result = ml.denoise(scan)  # or ml.icm(scan, bench.model), with the model on the bench
+ml.show({"before": scan, "after": result})
 print(result)
+
+# %%
+# To save it, remove the # from the next line.
+# ml.save_image(result, "cleaned.png")
 
 # %% [markdown]
 # `ml.save_image` never replaces a file unless you add `overwrite=True`. In a terminal,
-# `mrf-lesson denoise IN OUT` does all three steps. Our example has no speckle once the light is
-# even, so `ml.denoise` rightly leaves it alone. A fax, a photocopy or a pencil note will give it
-# more to do.
+# `mrf-lesson denoise IN OUT` loads, cleans and saves in one go. If your page has no speckle once
+# the light is even, `ml.denoise` will say so and leave it alone.
 #
 # ## What it cannot fix
 #
@@ -283,8 +287,9 @@ ml.show(seen, after, columns=3)
 
 # %% [markdown]
 # The speckle goes, and the damage stays. A scratch is a perfectly good stroke, and a gap is
-# perfectly good paper. You can mend them because you can read. A model that looks only at nearby
-# pixels cannot.
+# perfectly good paper. You can mend them because you can read, and a model that looks only at
+# nearby pixels cannot. The clumps are a different case: a stiffer prior would remove some, but
+# `ml.denoise` sees no reason for one, since it takes them for ink when it measures the noise.
 #
 # ## What you have learned
 #

@@ -28,7 +28,8 @@ def sweep(x, y, model, flips=lambda change: change < 0, stale=False, copy=True):
 def means(mean, y, model, rate, forget=False):
     mean = mean.copy()
     for pixel in np.ndindex(y.shape):
-        target = np.tanh(field(mean, mean if forget else y, model)[pixel])
+        pull = field(mean, mean, model) if forget else ml.local_field(mean, y, model)
+        target = np.tanh(pull[pixel])
         mean[pixel] += rate * (target - mean[pixel])
     return mean
 
@@ -63,7 +64,7 @@ RIGHT = {
     "expected flips": 3115,
     "spoil a page": lambda clean, flips: np.where(flips, -clean, clean).tolist(),
     "a vote of nine": scipy.stats.binom.sf(4, 9, 0.2),
-    "neighbour sum": lambda x, kernel: scipy.signal.convolve2d(x, kernel, mode="same"),
+    "neighbour sum": lambda x, kernel: scipy.signal.correlate(x, kernel, mode="same"),
     "an energy by hand": -9,
     "energy": oracles.energy,
     "link matrix": links,
@@ -89,7 +90,7 @@ RIGHT = {
     "cliffs": lambda n, eta: {eta / abs(n - 2 * k) for k in range(n + 1) if n != 2 * k},
     "one update by hand": -0.12,
     "sequential sweep": means,
-    "the fading letter": oracles.mean_field,
+    "the melting letter": oracles.mean_field,
     "cost of a cut": cut_cost,
     "the chance of ink": (1 + np.tanh(0.4)) / 2,
     "average the samples": lambda s, n: np.average(s, 0, weights=np.arange(len(s)) >= n),
@@ -103,7 +104,7 @@ RIGHT = {
     "triple delta": lambda x, g, i, j: (
         g * (oracles.ink_triples(x) - oracles.ink_triples(oracles.flipped(x, i, j)))
     ),
-    "to plus and minus one": lambda grey, level: np.sign(level - grey.astype(float)),
+    "to plus and minus one": lambda grey, level: np.sign(level - 0.5 - grey),
     "ink F1": lambda a, b: 1 - scipy.spatial.distance.dice(a.ravel() > 0, b.ravel() > 0),
     "stroke width": 1.5,
 }

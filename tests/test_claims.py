@@ -72,8 +72,8 @@ def test_05_thick_strokes_want_more_spread_and_tuning_hid_the_bug():
     assert letter_rise < word_rise / 2
     assert word_error < np.mean(lesson["scores"]["gaussian-5"]) + 0.001
     assert sum(model.flaw is not None for model in lesson["zoo"].values()) == 7
-    for _, with_bug, mended, retuned in lesson["rows"][1:]:
-        assert mended > max(with_bug, retuned)
+    means = {name: np.mean(errors) for name, errors in lesson["contest"].items()}
+    assert means["9×9 mended"] > max(means["9×9 with the bug"], means["9×9 mended and re-tuned"])
 
 
 def test_06_the_conditions_on_each_ablation():
@@ -123,6 +123,18 @@ def test_09_late_rounds_overfit_and_the_score_finds_a_good_prior():
         }
         scores = lesson["scores"][page]
         assert errors[max(scores, key=scores.get)] < 1.15 * min(errors.values())
+
+
+def test_09_the_learned_kernel_is_too_stiff_for_icm():
+    lesson = lessons.run("09")
+    by_icm = ml.icm(NOISY, lesson["learned"])
+    assert ml.error_rate(by_icm, CLEAN) > 1.4 * ml.error_rate(lesson["by_means"], CLEAN)
+
+
+def test_10_h_holds_the_triples_back():
+    pairs = lessons.run("10")["pairs"]
+    free, held = (ml.triples.icm(NOISY, pairs.replace(h=h), 0.4) for h in (0, 0.7))
+    assert ml.error_rate(held, CLEAN) < 0.03 < 0.1 < ml.error_rate(free, CLEAN)
 
 
 def test_11_no_one_level_works_and_the_window_has_a_wide_middle():

@@ -90,6 +90,8 @@ def test_a_kernel_with_no_true_energy_is_refused(call):
         (lambda: ml.kernels.mirrored([1, 2]), "3, 8, 15"),
         (lambda: ml.energy(PAGE, PAGE.T, MODEL), "same shape"),
         (lambda: ml.energy(PAGE / 2, PAGE, MODEL), "threshold"),
+        (lambda: ml.local_field(1 * INK, PAGE, MODEL), "0/1"),
+        (lambda: ml.free_energy(2 * PAGE, PAGE, MODEL), "from -1"),
         (lambda: ml.error_rate(PAGE, PAGE[:1]), "same shape"),
         (lambda: ml.delta_energy(PAGE, PAGE, MODEL, 20, 0), "row i"),
         (lambda: ml.delta_energy(PAGE, PAGE, MODEL, 0, -1), "column j"),

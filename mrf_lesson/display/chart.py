@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .panel import Curves
 
-_HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 200, 62, 14, 8, 42
+_HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 200, 68, 14, 8, 42
 
 
 def svg_of(chart: Curves) -> str:

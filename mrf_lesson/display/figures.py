@@ -9,6 +9,7 @@ import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
@@ -85,9 +86,9 @@ def error_map(errors: ArrayLike, betas: ArrayLike, hs: ArrayLike, title: str = "
     best = f"lowest: {percent.min():.2f}% at β = {betas[column]:.2f}, h = {hs[row]:.2f}"
     figure = new_figure(6.6, 3.8)
     axes = figure.subplots()
-    mesh = axes.pcolormesh(betas, hs, percent, cmap="viridis_r", norm="log")
+    mesh = axes.pcolormesh(betas, hs, percent, cmap="viridis_r", norm=LogNorm(2, 40))
     bar = figure.colorbar(
-        mesh, label="wrong pixels (%)", ticks=[1, 2, 3, 5, 10, 20, 50], format="%g"
+        mesh, label="wrong pixels (%)", ticks=[2, 3, 5, 10, 20, 40], extend="both", format="%g"
     )
     bar.minorticks_off()
     axes.plot(betas[column], hs[row], "*", color=INK, ms=12)

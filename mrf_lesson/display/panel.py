@@ -132,7 +132,7 @@ def values(
     """
     grid = as_grid(grid, "grid").astype(np.float64)
     limit = limit or float(abs(grid).max()) or 1.0
-    picture = Picture(title, _shades(grid, -limit, limit), _blend(BLUE, PAPER, ORANGE))
+    picture = Picture(title, _shades(grid / limit, -1, 1), _blend(BLUE, PAPER, ORANGE))
     if plain:
         return picture
     if max(grid.shape) <= 7:

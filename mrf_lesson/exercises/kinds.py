@@ -36,9 +36,13 @@ class Number:
         if math.isclose(answer, self.value, abs_tol=self.tolerance):
             return right(self.remark)
         for mistake in self.mistakes:
-            if math.isclose(answer, mistake.gives, abs_tol=self.tolerance):
+            if math.isclose(answer, mistake.gives, rel_tol=0.003, abs_tol=self.tolerance):
                 return diagnosed(mistake.diagnosis, mistake.section)
-        return wrong(f"I cannot tell how you got {float(answer):g}. The hint gives the first step.")
+        if 0 < self.value < 1 and math.isclose(answer / 100, self.value, abs_tol=self.tolerance):
+            return wrong("That looks like a percentage. Give a number from 0 to 1.")
+        if math.isclose(answer, self.value, abs_tol=3 * self.tolerance):
+            return wrong("That is very close. Keep more decimals, or give the expression itself.")
+        return wrong(f"I cannot tell how you got {float(answer):g}. Try the hint below.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Function:
         if all(isinstance(trial.error, NotImplementedError) for trial in actual):
             return untried("Not tried yet. Replace the `raise` line with your code")
         if self.planted and _alike(actual, self._run(self.planted, cases)):
-            return untried("This still behaves as it was handed out. Find the fault and mend it")
+            return untried("This still behaves as it was handed out. Mend it")
         if all(trial.error is None and trial.returned is None for trial in actual):
             return wrong("Your function returns `None`. Does it end with a `return`?")
         if any(trial.changed_input for trial in actual):
@@ -97,7 +101,7 @@ CHANGED_INPUT = (
 INT8 = (
     "Your method is right when I give it floats, but pages are `int8`, which holds only whole "
     "numbers from −128 to 127. Somewhere a result is kept in that type, and overflows or loses its "
-    "fraction."
+    "fraction. `.astype(float)` converts an array."
 )
 OBLONG = (
     "Your function works on square pages and fails on oblong ones, which usually means that rows "

@@ -10,7 +10,7 @@ EXERCISES = {
         0.2 * _PIXELS,
         "That is how a right answer looks. You are ready for lesson 1.",
         slips.wrong_numbers(
-            "How exercises work",
+            "Exercise 0.1 · Warm-up",
             (20, "That is the percentage. The question asks for a number of pixels."),
             (0.8 * _PIXELS, "Those are the pixels that stay right."),
             (_PIXELS, "Those are all the pixels. Only some of them flip."),

@@ -30,6 +30,8 @@ def _chance(votes: int, wrong: range) -> float:
 def _sum_cases() -> Iterator[Case]:
     for x, _, model in small_pages():
         yield {"x": x, "kernel": model.kernel}
+    for x, *_ in small_pages([(3, 3)]):
+        yield {"x": x, "kernel": np.arange(9.0).reshape(3, 3)}
     yield {"x": np.ones((13, 13), np.int8), "kernel": kernels.ones(13)}
 
 
@@ -58,7 +60,7 @@ EXERCISES = {
     ),
     "a vote of nine": Number(
         _chance(9, range(5, 10)),
-        "Nine votes cut the error tenfold, on blank paper. The rest of the error is at the edges.",
+        "Nine votes cut the error tenfold, on blank paper. Most errors are on the strokes.",
         slips.wrong_numbers(
             "A majority vote",
             (_chance(9, range(5, 6)), "That is exactly five flips. Six would also win."),
@@ -67,13 +69,12 @@ EXERCISES = {
             (_chance(8, range(5, 9)), "You left out the pixel itself, which has a vote here."),
             (_chance(9, range(5)), "That is the chance that the vote is right."),
             (0.2**5, "That is five particular pixels flipping. Any five will do."),
-            (1.96, "That looks like a percentage. Give a probability, from 0 to 1."),
         ),
-        tolerance=0.002,
+        tolerance=0.0005,
     ),
     "neighbour sum": Function(
         slips.sums,
-        _sum_cases,
+        lambda: sorted(_sum_cases(), key=lambda case: case["x"].size),
         "Ask the neighbours",
         "Every method in this course is built on the function you just wrote.",
         slips.mistakes(slips.sums, "Ask the neighbours", slips.IN_THE_SUM)
@@ -81,6 +82,16 @@ EXERCISES = {
             Mistake(
                 lambda x, kernel: slips.sums(x, kernel) / kernel.sum(),
                 "That is the average. The sum is wanted, with no division.",
+                "Ask the neighbours",
+            ),
+            Mistake(
+                lambda x, kernel: slips.sums(x, kernel) / 8,
+                "The division by 8 has come along from `average`. The sum is wanted.",
+                "Ask the neighbours",
+            ),
+            Mistake(
+                lambda x, kernel: slips.sums(x, kernel[::-1, ::-1]),
+                "That is a convolution: your kernel is turned half a circle. Lay it down as it is.",
                 "Ask the neighbours",
             ),
             Mistake(

@@ -18,6 +18,9 @@ from .trials import SHAPES, Case, small_pages
 _SLIPS = {
     "twice": "The smoothness term is out by a factor of two. How many times do you count each "
     "pair of neighbours?",
+    "halved": "The smoothness term is half what it should be. The ½ is needed only when each "
+    "pair has been counted from both ends.",
+    "no h": "The colour bias, the h term, is missing.",
     "sign": "The sign of the whole energy is flipped. A page that we like should score low.",
     "sign of beta": "The sign of the smoothness term is flipped: agreement is raising the energy.",
     "sign of eta": "The sign of the data term is flipped: matching y is raising the energy.",
@@ -35,6 +38,8 @@ def _energy(x: NDArray, y: NDArray, model: Ising, slip: str = "") -> float:
     terms = np.array([model.h * x.sum(), -model.beta * pairs, -model.eta * matches])
     factors = {
         "twice": (1, 2, 1),
+        "halved": (1, 0.5, 1),
+        "no h": (0, 1, 1),
         "sign": (-1, -1, -1),
         "sign of h": (-1, 1, 1),
         "sign of beta": (1, -1, 1),

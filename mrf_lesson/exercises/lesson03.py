@@ -66,6 +66,8 @@ EXERCISES = {
             "The cancellation",
             *((_by_hand(s), _SLIPS[s]) for s in ("half", "pairs twice", "pairs half")),
             (_by_hand("sign"), "The sign is flipped. Is xᵢ the value before the flip, or after?"),
+            (3.75, "That is the local field. One step remains, from the field to ΔE."),
+            (-10.5, "Three neighbours are ink, but the fourth is paper and votes against them."),
             *((_by_hand(s), slips.IN_THE_FIELD[s]) for s in ("sign of h", "data from x")),
         ),
     ),

@@ -23,8 +23,12 @@ def _sweep(x: NDArray, y: NDArray, model: Ising, slip: str = "") -> NDArray:
     pixels = list(np.ndindex(x.shape))
     if slip == "stops short":
         pixels = list(product(range(1, height), range(1, width)))
+    if slip == "rows only":
+        pixels = list(product(range(height), reversed(range(width))))
     for i, j in pixels if slip == "forwards" else reversed(pixels):
         change = new[i, j] * slips.field(x if slip == "stale" else new, y, model, slip)[i, j]
+        if slip == "ties to paper" and change == 0:
+            new[i, j] = -1
         if {"ties": change <= 0, "sign": change > 0}.get(slip, change < 0):
             new[i, j] = 1 - new[i, j] if slip == "0/1" else -new[i, j]
     return new
@@ -104,6 +108,8 @@ EXERCISES = {
                 "stale": "You judge every pixel from a stale copy, the page as it was before the "
                 "sweep. Each decision should see the flips made so far.",
                 "forwards": "That is a correct sweep in reading order. This one runs backwards.",
+                "rows only": "You take the rows from the bottom up, but each from left to right.",
+                "ties to paper": "Where the field is zero you write paper. A tie should not move.",
                 "stops short": "You never visit row 0 or column 0. A `range` omits its end point.",
                 "sign": "Your test has its sign flipped: it takes flips that raise the energy.",
                 "0/1": "Your flip would suit a page of 0s and 1s, but these pixels are ±1.",

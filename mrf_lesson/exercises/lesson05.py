@@ -58,9 +58,7 @@ class _OwnKernel:
         ]
         if yours <= 0.98 * rival:
             return right(scores, panels)
-        return wrong(
-            f"{scores} The picture shows where it loses ink and where it adds some.", panels
-        )
+        return wrong(f"{scores} The target is {0.98 * rival:.2%} or less.", panels)
 
 
 EXERCISES = {

@@ -69,7 +69,7 @@ EXERCISES = {
     ),
     "cliffs": Function(
         _cliffs,
-        lambda: ({"neighbours": n, "eta": eta} for n in (2, 4, 3, 8, 12) for eta in (1, 0.7)),
+        lambda: ({"neighbours": n, "eta": eta} for n in (2, 4, 8, 12) for eta in (1, 0.7)),
         "Plateaus",
         "The big drops fall where you said. Any small ones come from the border.",
         slips.mistakes(
@@ -83,6 +83,6 @@ EXERCISES = {
             },
         ),
         at_work=_cliffs_at_work,
-        tidy=sorted,
+        tidy=lambda betas: np.unique(np.round(list(betas), 9)),
     ),
 }

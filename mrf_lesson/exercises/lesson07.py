@@ -81,6 +81,10 @@ EXERCISES = {
         slips.wrong_numbers(
             "Damping",
             *((_by_hand(slip), words) for slip, words in _SLIPS.items()),
+            (
+                0.75 * -0.4 + 0.25 * 0.9,
+                "You blend in the field itself. It goes through tanh first.",
+            ),
             (0.75 * -0.4 + 0.25 * tanh(1.2 - 0.1), _FORGETS),
         )
         + slips.wrong_numbers(
@@ -115,7 +119,7 @@ EXERCISES = {
         ),
         at_work=_sweep_at_work,
     ),
-    "the fading letter": Function(
+    "the melting letter": Function(
         _loop,
         lambda: (
             {"y": 0.8 * y, "model": model, "rate": 0.25, "sweeps": 3}

@@ -18,7 +18,8 @@ def _cut_cost(x: NDArray, y: NDArray, beta: float, eta: float, slip: str = "") -
         across, down = (np.count_nonzero(x != np.roll(x, 1, axis)) for axis in (1, 0))
     links = {"twice": 2 * (across + down), "across": across}.get(slip, across + down)
     against = x * y > 0 if slip == "sign" else x * y < 0
-    evidence = against.sum() if slip == "unweighted" else abs(y)[against].sum()
+    against = x != y if slip == "unequal" else against
+    evidence = {"unweighted": against, "signed": y * against}.get(slip, abs(y) * against).sum()
     return (1 if slip == "half" else 2) * (beta * links + eta * evidence)
 
 
@@ -32,6 +33,8 @@ def _average(samples: NDArray, burn_in: int, slip: str = "") -> NDArray:
     kept = samples[:burn_in] if slip in ("planted", "early") else samples[burn_in:]
     if slip == "all":
         kept = samples
+    if slip == "one number":
+        return kept.mean()
     return kept.sum(axis=0, dtype=samples.dtype if slip == "planted" else float) / len(kept)
 
 
@@ -57,6 +60,8 @@ EXERCISES = {
                 "across": "You count the links along rows, but not those down columns.",
                 "wrap": slips.IN_THE_SUM["wrap"],
                 "sign": "You charge for agreeing with the data, not for going against it.",
+                "unequal": "A grey reading never equals ±1 exactly. It is the signs that matter.",
+                "signed": "Some of your pipes have a negative capacity: y is negative on paper.",
                 "unweighted": "A strong reading should cost more to overrule than a faint one.",
             },
         ),
@@ -71,6 +76,8 @@ EXERCISES = {
                 "A factor of two: ink and paper differ in energy by 2f.",
             ),
             (1 / (1 + exp(0.8)), "The sign is flipped: that is the chance of paper."),
+            (0.4, "That is the local field. One step remains, to a probability."),
+            (1 / (1 + exp(-4.0)), "The data says paper, so its pull has the other sign."),
             (tanh(0.4), "That is the pixel's mean, from −1 to 1, and not a probability."),
             (1 / (1 + exp(-2.0)), "Three neighbours are ink, but the fourth votes against them."),
         ),
@@ -85,6 +92,7 @@ EXERCISES = {
             "Averaging the samples",
             {
                 "early": "You keep the burn-in and throw the good samples away.",
+                "one number": "You average over the pixels too. A whole page of means is wanted.",
                 "all": "The burn-in is still in your average.",
             },
         ),

@@ -35,7 +35,12 @@ def _delta(x: NDArray, gamma: float, i: int, j: int, slip: str = "") -> float:
         all(ink(i + n * di, j + n * dj) for n in steps)
         for (di, dj), steps in product(directions, others)
     )
-    return {"sign": -1, "twice": 2}.get(slip, 1) * gamma * int(x[i, j]) * int(lines)
+    return (
+        {"sign": -1, "twice": 2, "half": 0.5, "no x": x[i, j]}.get(slip, 1)
+        * gamma
+        * int(x[i, j])
+        * int(lines)
+    )
 
 
 def _delta_cases() -> Iterator[Case]:
@@ -88,7 +93,9 @@ EXERCISES = {
             "The flip is still local",
             {
                 "sign": "The sign is flipped. Losing a line of ink should raise the energy.",
-                "twice": "A stray factor of two: b goes from 1 to 0, not from 1 to −1.",
+                "twice": "A stray factor of two: u goes from 1 to 0, not from 1 to −1.",
+                "half": "The γ/2 belongs in the field, which ΔE then doubles.",
+                "no x": "You have left out xᵢ: a flip can make lines as well as break them.",
                 "middle": "You count only the triples that have this pixel in the middle.",
                 "no diagonals": "The diagonal triples are missing.",
                 "negative index": slips.IN_THE_SUM["negative index"],

@@ -13,13 +13,14 @@ from .trials import SHAPES, Case, small_pages
 
 def _to_page(grey: NDArray, level: int, slip: str = "") -> NDArray:
     ink = grey >= level if slip in ("planted", "inverted") else grey < level
+    ink = {"equal": grey <= level, "subtracted": grey != level}.get(slip, ink)
     return np.where(ink, 1, {"planted": 255, "wrapped": 255, "0/1": 0}.get(slip, -1))
 
 
 def _grey_cases() -> Iterator[Case]:
     rng = np.random.default_rng(5)
     for shape in SHAPES:
-        yield {"grey": rng.choice(np.array([10, 90, 170, 250], np.uint8), shape), "level": 128}
+        yield {"grey": rng.choice(np.array([10, 90, 128, 170, 250], np.uint8), shape), "level": 128}
 
 
 def _ink_f1(found: NDArray, truth: NDArray, slip: str = "") -> float:
@@ -69,6 +70,8 @@ EXERCISES = {
             {
                 "inverted": "The values are ±1 now, but the sign is flipped: ink is the dark part.",
                 "wrapped": "Your paper is 255. In `uint8`, 0 − 1 overflows and wraps round.",
+                "equal": "A pixel exactly at the level is not darker than it.",
+                "subtracted": "Nearly all is ink: in `uint8`, `level - grey` is never negative.",
                 "0/1": "That is a page of 0s and 1s. The model needs ±1.",
             },
         ),

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import kernels
 from .._checks import as_count, as_evidence, as_page, same_shape
-from .._progress import progress
+from .._progress import progress_bar
 from ..model import Ising, check_model
 from ..solvers.icm import icm
 from ..solvers.result import Result
@@ -58,16 +58,19 @@ def tune(
     def wrong(trial: Ising) -> int:
         return int(np.count_nonzero(solver(y, trial).image != clean))
 
-    ticks = iter(progress(range(rounds), "Tuning"))
-    next(ticks)
-    found = scipy.optimize.differential_evolution(
-        lambda point: wrong(candidate(point)),
-        bounds,
-        popsize=max(2, 10 // len(bounds)),
-        maxiter=rounds,
-        tol=0,
-        polish=False,
-        rng=seed,
-        callback=lambda intermediate_result: next(ticks, None) is None,
-    )
+    with progress_bar(rounds, "Tuning") as bar:
+
+        def tick(intermediate_result: object) -> None:  # SciPy goes by this argument's name
+            bar.update()
+
+        found = scipy.optimize.differential_evolution(
+            lambda point: wrong(candidate(point)),
+            bounds,
+            popsize=max(2, 10 // len(bounds)),
+            maxiter=rounds,
+            tol=0,
+            polish=False,
+            rng=seed,
+            callback=tick,
+        )
     return candidate(found.x) if found.fun < wrong(model) else model
