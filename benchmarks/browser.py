@@ -1,13 +1,10 @@
 """From a slider's move to the new picture, in JupyterLab in Chromium.
 
-    python -m benchmarks.browser [bench] [lessons]
-
 The clock runs in the page: from the key press until the new picture is decoded and the browser
 starts the frame that shows it.
 """
 
 import statistics
-import sys
 
 from benchmarks.measure import heading, row
 from tools.lab import LESSONS, start_lab
@@ -129,8 +126,7 @@ def time_the_lessons(lab):
                     row(lesson.stem, str(n), label, *figures(times))
 
 
-if __name__ == "__main__":
-    parts = {"bench": time_the_bench, "lessons": time_the_lessons}
-    with start_lab(render_all=False) as running:
-        for name in sys.argv[1:] or parts:
-            parts[name](running)
+def main():
+    with start_lab(render_all=False) as lab:
+        time_the_bench(lab)
+        time_the_lessons(lab)

@@ -103,6 +103,7 @@ def test_a_kernel_with_no_true_energy_is_refused(call):
         (lambda: ml.gibbs(PAGE, MODEL, temperature=-1), "temperature"),
         (lambda: ml.graph_cut(PAGE, MODEL.replace(beta=-1)), "negative"),
         (lambda: ml.graph_cut(np.ones((999, 999)), ml.Ising(ml.kernels.ones(17))), "limit"),
+        (lambda: ml.tune(PAGE, PAGE, ml.Ising(np.ones((3, 3))), solver=ml.gibbs), "centre"),
         (lambda: ml.flip_noise(PAGE, 20), "from 0 to 1"),
         (lambda: ml.example("Bayes"), "bayes"),
     ],

@@ -58,6 +58,7 @@ def tune(
     def wrong(trial: Ising) -> int:
         return int(np.count_nonzero(solver(y, trial).image != clean))
 
+    to_beat = wrong(model)  # first, so that a solver's refusal is not buried inside SciPy
     with progress_bar(rounds, "Tuning") as bar:
 
         def tick(intermediate_result: object) -> None:  # SciPy goes by this argument's name
@@ -73,4 +74,4 @@ def tune(
             rng=seed,
             callback=tick,
         )
-    return candidate(found.x) if found.fun < wrong(model) else model
+    return candidate(found.x) if found.fun < to_beat else model

@@ -116,7 +116,6 @@ class State:
         def solve(y: NDArray, model: ml.Ising) -> ml.Result:
             return SOLVERS[s.solver](y, model, s.rate, s.gamma, False)
 
-        solve(self.noisy, s.model)  # inside the search, SciPy would hide a refusal's reason
         self.set(model=ml.tune(self.noisy, self.clean, s.model, solver=solve), ablation=None)
         self._tuned = True
 
