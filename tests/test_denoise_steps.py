@@ -1,0 +1,108 @@
+"""Each step of `denoise`, against a slow and direct version of it."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import mrf_lesson as ml
+from mrf_lesson import denoising
+
+
+def random_prior(scale):
+    return denoising.PatternPrior(np.random.default_rng(0).normal(0, scale, (2, 2**16)))
+
+
+def direct_energy(x, prior):
+    """Read every window that touches the page, one at a time."""
+    ink, total = np.pad(x > 0, 9), 0.0
+    for table, spacing in zip(prior.energies.astype(float), (1, 3), strict=True):
+        for top, left in np.ndindex(ink.shape[0] - 3 * spacing, ink.shape[1] - 3 * spacing):
+            window = ink[top::spacing, left::spacing][:4, :4]
+            total += table[window.ravel() @ 2 ** np.arange(16)] - table[0]
+    return total
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 7), (5, 2), (11, 13)])
+def test_energy_is_the_sum_over_windows(shape):
+    x, prior = np.random.default_rng(1).choice([-1, 1], shape), random_prior(1)
+    assert prior.energy(x) == pytest.approx(direct_energy(x, prior), abs=1e-3)
+
+
+def test_a_code_and_its_picture_agree():
+    for code in np.random.default_rng(2).integers(2**16, size=20):
+        assert denoising.pattern_codes(denoising.pattern_picture(code))[0, 9, 9] == code
+
+
+def test_stored_fields_are_still_half_the_energy_difference_after_many_flips():
+    rng, prior = np.random.default_rng(3), random_prior(0.3)
+    evidence = np.asfortranarray(rng.normal(size=(11, 14)))
+    x, field = next(itertools.islice(denoising.chain(evidence, prior), 500, None))
+    for pixel in np.ndindex(x.shape):
+        ink, paper = x.copy(), x.copy()
+        ink[pixel], paper[pixel] = 1, -1
+        expected = evidence[pixel] + (prior.energy(paper) - prior.energy(ink)) / 2
+        assert field[pixel] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(2, 4), (4, 2)])
+def test_posterior_mean_matches_enumeration(shape):
+    evidence, prior = np.random.default_rng(4).normal(0, 0.5, shape), random_prior(0.2)
+    states = np.array(list(itertools.product([-1, 1], repeat=8))).reshape(-1, *shape)
+    weights = np.exp([np.sum(evidence * x) - direct_energy(x, prior) for x in states])
+    exact = np.average(states, axis=0, weights=weights)
+    assert np.abs(exact - np.tanh(evidence)).max() > 0.2  # the prior matters
+    assert denoising.posterior_mean(evidence, prior, 30_000) == pytest.approx(exact, abs=0.02)
+
+
+def test_shelf_priors_treat_turned_and_mirrored_pages_alike():
+    x = ml.flip_noise(ml.example("bayes"), 0.05)
+    for prior in denoising.shelf().values():
+        assert prior.energy(np.rot90(x)) == pytest.approx(prior.energy(x))
+        assert prior.energy(x.T) == pytest.approx(prior.energy(x))
+
+
+def test_a_prior_learned_from_two_words_cleans_a_third():
+    prior = denoising.learn_prior([ml.example("markov"), ml.example("gibbs")], steps=150)
+    clean = ml.example("bayes")
+    mean = denoising.posterior_mean(0.693 * ml.flip_noise(clean, 0.2), prior, 300)
+    assert ml.error_rate(ml.threshold(mean), clean) < 0.025
+
+
+def test_with_no_prior_hidden_pixels_cannot_be_predicted():
+    evidence = 0.693 * ml.flip_noise(ml.example("bayes"), 0.2)
+    assert denoising.held_out_score(evidence, random_prior(0)) == 0
+    assert denoising.held_out_score(evidence, denoising.shelf()["broad strokes"]) > 2000
+
+
+def test_busiest_part_finds_the_writing_on_an_empty_page():
+    clean = np.pad(ml.example("notes"), 500, constant_values=-1)
+    part = denoising.busiest_part(0.693 * ml.flip_noise(clean, 0.2))
+    assert np.mean(part > 0) > 0.28  # blank paper would give 0.2
+
+
+@pytest.mark.parametrize("name", ["letter_a", "notes", "thin_print", "line_art"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_noise_estimates(name, sign):
+    clean = sign * ml.example(name)
+    for p in (0, 0.05, 0.3):
+        noise = denoising.estimate_noise(ml.flip_noise(clean, p))
+        assert noise.flip_rate == pytest.approx(p, rel=0.15)
+    for sigma in (0.3, 2):
+        noise = denoising.estimate_noise(ml.gaussian_noise(clean, sigma))
+        assert noise.sigma == pytest.approx(sigma, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: denoising.PatternPrior(np.zeros((2, 512))), "65536"),
+        (lambda: denoising.Noise(), "either flip_rate or sigma"),
+        (lambda: denoising.learn_prior([]), "empty"),
+        (lambda: denoising.surplus([[1]], 0, random_prior(1)), "flip_rate"),
+        (lambda: denoising.posterior_mean([[1.0]], random_prior(1), sweeps=0), "sweeps"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
