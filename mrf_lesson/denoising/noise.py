@@ -79,9 +79,11 @@ def estimate_noise(y: ArrayLike) -> Noise:
         return Noise(flip_rate=min(float(np.mean(readings < 0)), 0.49))
     level, sigma = float(readings.mean()), float(readings.std())
     doubt = 5 * sigma / np.sqrt(readings.size)
-    if readings.size >= 20 and not 0.5 - doubt <= level <= 1.5 + doubt:
+    # Noise on ±1 only adds to a mean square of 1.
+    in_scale = 0.5 - doubt <= level <= 1.5 + doubt and np.mean(y**2) > 0.5
+    if readings.size >= 20 and not in_scale:
         raise ValueError(
-            f"The blank parts of y average {background(y) * level:.3g}, but a grey page must be "
+            f"y runs from {y.min():.3g} to {y.max():.3g}, but a grey page must be "
             "scaled so that paper averages -1 and ink +1. Rescale it, or use ml.load_image."
         )
     return Noise(sigma=sigma)

@@ -85,7 +85,8 @@ def posterior_mean(
         if sweep >= BURN_IN:
             total += np.tanh(field)
         progress()
-    return total / (sweeps - BURN_IN)
+    total /= sweeps - BURN_IN
+    return total
 
 
 @cache

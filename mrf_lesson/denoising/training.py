@@ -29,7 +29,7 @@ def surplus(
 
     >>> no_prior = ml.denoising.PatternPrior(np.zeros((2, 65536)))
     >>> extra = ml.denoising.surplus(ml.example("bayes"), 0.2, no_prior)
-    >>> bool(extra[0, 0] < 0 < extra[0, 1])  # too little blank paper, too many lone specks
+    >>> bool(extra[0, 0] < 0 < extra[0, 32])  # too little blank paper, too many lone specks
     True
     """
     clean, rng = as_page(clean, "clean"), np.random.default_rng(seed)
@@ -55,8 +55,8 @@ def learn_prior(pages: Sequence[ArrayLike], steps: int = 200, seed: int = 0) -> 
     mean_square = np.zeros_like(weights)
     for step in range(as_count(steps, "steps")):
         prior = PatternPrior(weights @ parts.T)
-        extra = sum(surplus(pages[rng.integers(len(pages))], p, prior, rng) for p in FLIP_RATES)
-        gradient = extra @ parts
+        extras = [surplus(pages[int(rng.integers(len(pages)))], p, prior, rng) for p in FLIP_RATES]
+        gradient = np.sum(extras, axis=0) @ parts
         # RMSprop: common and rare patterns move at a similar pace, which slows towards the end.
         mean_square += (gradient**2 - mean_square) / min(step + 1, 50)
         weights += 0.03 * (1 - step / steps) * gradient / (np.sqrt(mean_square) + 1)
