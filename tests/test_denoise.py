@@ -96,6 +96,9 @@ def test_progress_fills_the_bar_and_an_interrupt_gets_through(monkeypatch):
     shares = []
 
     class Bar(tqdm):
+        def __init__(self, **options):
+            super().__init__(**options, disable=False)  # whatever the environment asks for
+
         def update(self, n):
             super().update(n)
             shares.append(self.n / self.total)
