@@ -108,9 +108,8 @@ def who_wins(beta=0.0):
 # %%
 model = ml.Ising(ml.kernels.plus(), beta=0.5, eta=1.0, h=0.25)
 print(model.kernel)
-print(
-    "ours:", energy(clean, noisy, 0.5, 1.0, 0.25), " the package:", ml.energy(clean, noisy, model)
-)
+print("ours:       ", energy(clean, noisy, beta=0.5, eta=1.0, h=0.25))
+print("the package:", ml.energy(clean, noisy, model))
 
 # %% [markdown] tags=["task"]
 # ### Exercise 2.1 · An energy by hand

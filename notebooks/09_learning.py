@@ -361,7 +361,8 @@ ml.table(["prior", "word: score", "word: % wrong", "print: score", "print: % wro
 # %% [markdown]
 # On thin print the score picks the best prior by a wide margin. On the word several are close, and
 # it picks one of the good ones. That is all of `ml.denoise`: measure the noise, choose a prior, and
-# average Gibbs samples. It reports what it estimated, and it helps the thin print that opened this
+# average Gibbs samples. (A page with little ink also gets a small bias $h$, so that noise is not
+# mistaken for strokes.) It reports what it estimated, and it helps the thin print that opened this
 # lesson.
 
 # %%

@@ -255,7 +255,7 @@ bench
 
 # %%
 scan = ml.load_image(ml.example_photo())  # or ml.load_image("my photo.jpg")
-scan = ml.flip_noise(scan[50:300, 50:650], 0.08)  # our stand-in for a bad photocopy: delete this
+scan = ml.flip_noise(scan[60:282, 50:650], 0.08)  # our stand-in for a bad photocopy: delete this
 result = ml.denoise(scan)  # or ml.icm(scan, bench.model), with the model on the bench
 ml.show({"before": scan, "after": result})
 print(result)

@@ -6,6 +6,7 @@ from photos import f1, photograph, writing
 from PIL import Image
 
 import mrf_lesson as ml
+from mrf_lesson.images.lighting import otsu
 
 SCANS = {"manuscript.png": "manuscript-truth.png", "stained-letter.png": "stained-letter-truth.tif"}
 
@@ -135,3 +136,16 @@ def test_shrink_keeps_thin_strokes_and_plain_pages():
     )
     for value in (-1, 1):
         assert (ml.shrink(np.full((900, 2), value)) == value).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_otsu_matches_a_search_over_every_split(seed):
+    rng = np.random.default_rng(seed)
+    values = np.concatenate([rng.normal(0.4, 0.12, 150), rng.normal(0.8, 0.08, 600)])
+
+    def spread(level):
+        return sum(
+            part.var() * part.size for part in (values[values <= level], values[values > level])
+        )
+
+    assert spread(otsu(values)) < 1.002 * min(map(spread, np.sort(values)[:-1]))

@@ -7,7 +7,6 @@ from tqdm import tqdm
 
 import mrf_lesson as ml
 from benchmarks.denoise_quality import FLIP_RATES, errors, fresh_pages
-from mrf_lesson.denoising import automatic
 
 FRESH = fresh_pages()
 KINDS = ("letter_a", "bayes", "thin_print", "line_art")
@@ -28,6 +27,12 @@ def test_it_beats_filters_that_saw_the_answer():
 @pytest.mark.parametrize("name", FRESH)
 def test_pages_of_other_kinds(name):
     ours, theirs = errors(FRESH[name], ml.flip_noise, 0.2, draws=1)
+    assert ours <= 1.05 * theirs
+
+
+@pytest.mark.parametrize("name", ["1 px lines", "mostly blank"])
+def test_heavy_noise_on_an_empty_page_is_not_taken_for_strokes(name):
+    ours, theirs = errors(FRESH[name], ml.flip_noise, 0.3, draws=1)
     assert ours <= 1.05 * theirs
 
 
@@ -105,7 +110,7 @@ def test_progress_fills_the_bar_and_an_interrupt_gets_through(monkeypatch):
             if self.n >= self.total:
                 raise KeyboardInterrupt
 
-    monkeypatch.setattr(automatic, "tqdm", Bar)
+    monkeypatch.setattr("mrf_lesson._progress.tqdm", Bar)
     with pytest.raises(KeyboardInterrupt):
         ml.denoise(ml.flip_noise(ml.example("bayes"), 0.1))
     assert shares[-1] == 1
@@ -119,6 +124,7 @@ def test_progress_fills_the_bar_and_an_interrupt_gets_through(monkeypatch):
         (lambda x: 255.0 * (x < 0), "0/1 or 0/255"),
         (lambda x: 100 * ml.gaussian_noise(x, 0.5), "paper averages -1"),
         (lambda x: (ml.gaussian_noise(x, 0.5) + 1) / 2, "paper averages -1"),
+        (lambda x: (1 - ml.gaussian_noise(x, 0.5)) / 2, "0/1 image with noise"),
         (lambda x: np.dstack([x, x, x]), "colour"),
         (lambda x: x * np.nan, "NaN"),
     ],

@@ -1,4 +1,3 @@
-import maxflow
 import numpy as np
 import oracles
 import pytest
@@ -90,6 +89,7 @@ def test_graph_cut_matches_enumeration(seed):
     ("page", "name"), [("notes", "plus"), ("bayes", "adaptive-5"), ("letter_a", "gaussian-7")]
 )
 def test_graph_cut_matches_pymaxflow_on_full_pages(page, name):
+    maxflow = pytest.importorskip("maxflow", reason="PyMaxflow comes with the dev extra")
     y, model = ml.flip_noise(ml.example(page), 0.2), ml.published_zoo()[name]
     graph = maxflow.Graph[float]()
     nodes = graph.add_grid_nodes(y.shape)

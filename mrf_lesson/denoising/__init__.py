@@ -10,7 +10,7 @@ automatic  the steps put together
 
 from .automatic import Denoised, denoise
 from .choosing import busiest_part, held_out_score
-from .noise import Noise, background, blank_pixels, estimate_noise
+from .noise import Noise, background, blank_pixels, estimate_noise, ink_bias
 from .patterns import PatternPrior, count_patterns, pattern_codes, pattern_picture, shelf
 from .sampling import chain, first_guess, posterior_mean
 from .training import learn_prior, surplus
@@ -28,6 +28,7 @@ __all__ = [
     "estimate_noise",
     "first_guess",
     "held_out_score",
+    "ink_bias",
     "learn_prior",
     "pattern_codes",
     "pattern_picture",

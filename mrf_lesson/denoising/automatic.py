@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from tqdm.auto import tqdm
 
 from .._checks import as_evidence
+from .._progress import progress_bar
 from ..pixels import threshold
 from ..solvers.result import Result
 from .choosing import FOLD_SWEEPS, FOLDS, busiest_part, held_out_score
-from .noise import Noise, background, estimate_noise
+from .noise import Noise, background, estimate_noise, ink_bias
 from .patterns import shelf
 from .sampling import SWEEPS, posterior_mean
 
@@ -44,7 +44,7 @@ def denoise(y: ArrayLike) -> Denoised:
     """Clean a noisy page, with no parameters and no clean image. The answer is always the same.
 
     y is ±1 with some pixels flipped, or grey: ±1 plus Gaussian noise. `.mean` holds the posterior
-    means, and `.image` their signs. A page that takes over three seconds shows a progress bar.
+    means, and `.image` their signs. A page that takes a while shows a progress bar.
 
     >>> clean = ml.example("bayes")
     >>> ml.error_rate(ml.denoise(ml.flip_noise(clean, 0.2)), clean) < 0.02
@@ -64,14 +64,13 @@ def denoise(y: ArrayLike) -> Denoised:
     # A chain forgets its start slowly, so many short chains beat one long one.
     chains = int(np.clip(VISITS // (SWEEPS * y.size), 2, 64))
     visits = len(priors) * FOLDS * FOLD_SWEEPS * part.size + chains * SWEEPS * y.size
-    with tqdm(
-        total=visits, desc="denoise", unit="px", unit_scale=True, delay=3, leave=False
-    ) as bar:
+    with progress_bar(visits, "denoise") as bar:
         scores = {
             name: held_out_score(part, prior, progress=lambda: bar.update(part.size))
             for name, prior in priors.items()
         }
         best = max(scores, key=scores.__getitem__)
+        evidence -= ink_bias(y, noise)
         mean = np.zeros(y.shape, np.float32)
         for seed in range(chains):
             mean += posterior_mean(evidence, priors[best], SWEEPS, seed, lambda: bar.update(y.size))

@@ -65,6 +65,19 @@ def blank_pixels(y: ArrayLike, window: tuple[int, int] = WINDOWS[0]) -> NDArray[
     return votes >= np.quantile(votes, 0.75)
 
 
+def ink_bias(y: ArrayLike, noise: Noise) -> float:
+    """A small h for a page with less ink than the busy ones that the priors were learned from.
+
+    Without it, they find strokes in the heavy noise of an empty page.
+
+    >>> ml.denoising.ink_bias(-np.ones((9, 9)), ml.denoising.Noise(flip_rate=0))
+    0.04
+    """
+    # Flips shrink the page's mean by 1 − 2p, and Gaussian noise leaves it alone.
+    ink = (1 - abs(float(as_evidence(y).mean())) / (1 - 2 * (noise.flip_rate or 0))) / 2
+    return float(np.interp(ink, (0, 0.2), (0.04, 0)))
+
+
 def estimate_noise(y: ArrayLike) -> Noise:
     """The noise on the blank parts of a ±1 or grey page.
 
@@ -85,5 +98,13 @@ def estimate_noise(y: ArrayLike) -> Noise:
         raise ValueError(
             f"y runs from {y.min():.3g} to {y.max():.3g}, but a grey page must be "
             "scaled so that paper averages -1 and ink +1. Rescale it, or use ml.load_image."
+        )
+    # Ink at 0 lowers the mean square as much as it lowers the mean. Ink at −1 would not lower it.
+    mean_drop = level * (level - background(y) * float(y.mean()))
+    square_drop = float(np.mean(readings**2) - np.mean(y**2))
+    if readings.size >= 100 and square_drop > max(0.85 * mean_drop, doubt * (2 + sigma), 0.01):
+        raise ValueError(
+            "y looks like a 0/1 image with noise on it, but a grey page must be scaled so that "
+            "paper averages -1 and ink +1. Use 1 - 2 * y if paper is 1, or ml.load_image."
         )
     return Noise(sigma=sigma)

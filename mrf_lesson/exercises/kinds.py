@@ -33,6 +33,7 @@ class Number:
             answer = answer.item()
         if not isinstance(answer, Real):
             return wrong(f"The answer should be one number, not a `{type(answer).__name__}`.")
+        answer = float(answer)
         if math.isclose(answer, self.value, abs_tol=self.tolerance):
             return right(self.remark)
         for mistake in self.mistakes:
@@ -42,7 +43,7 @@ class Number:
             return wrong("That looks like a percentage. Give a number from 0 to 1.")
         if math.isclose(answer, self.value, abs_tol=3 * self.tolerance):
             return wrong("That is very close. Keep more decimals, or give the expression itself.")
-        return wrong(f"I cannot tell how you got {float(answer):g}. Try the hint below.")
+        return wrong(f"I cannot tell how you got {answer:g}. Try the hint below.")
 
 
 @dataclass(frozen=True)

@@ -100,10 +100,9 @@ def counterexample(case: Case, expected: Trial, actual: Trial) -> Verdict:
     present("expected", expected.returned)
     if actual.error is None:
         present("yours", actual.returned)
-        if actual.numbers is not None and actual.numbers.shape != np.shape(expected.numbers):
-            lines.append(
-                f"Yours has shape {actual.numbers.shape}, not {np.shape(expected.numbers)}."
-            )
+        shapes = [trial.numbers.shape for trial in (actual, expected) if trial.numbers is not None]
+        if len(set(shapes)) > 1:
+            lines.append(f"Yours has shape {shapes[0]}, not {shapes[1]}.")
     else:
         lines += ["", f"Yours raised {type(actual.error).__name__}: {actual.error}"]
         # The first frame is `attempt`, and the second is the student's own function.

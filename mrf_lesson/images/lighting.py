@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import scipy
-import skimage
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
@@ -63,11 +62,23 @@ def ink_threshold(grey: ArrayLike, paper: ArrayLike) -> float:
         even = even[scipy.ndimage.maximum_filter(marks, 31)]
     if np.ptp(even) < FAINTEST_INK:
         return 0.0
-    dark = even <= skimage.filters.threshold_otsu(even.ravel())
+    dark = even <= otsu(even)
     ink, blank = even[dark].mean(), even[~dark].mean()
     # In dense speckle no mark stands out, but the histogram has two clear humps.
     two_humps = blank - ink > max(2 * FAINTEST_INK, 1.9 * (even[dark].std() + even[~dark].std()))
     return min(float(ink + blank) / 2, 1 - FAINTEST_INK) if marks.any() or two_humps else 0.0
+
+
+def otsu(values: Greys) -> float:
+    """The level that splits the values into the two groups with least variance within them.
+
+    scikit-image has this too, but is slow to offer wheels for a new Python.
+    """
+    counts, edges = np.histogram(values, 256)
+    below = np.cumsum(counts)[:-1]
+    offset = np.cumsum(counts * (edges[:-1] - np.average(edges[:-1], weights=counts)))[:-1]
+    between_groups = offset**2 / (below * (values.size - below))
+    return float(edges[between_groups.argmax() + 1])
 
 
 def choose_window(grey: Greys) -> int:
