@@ -113,6 +113,11 @@ def raster_sweep(x: NDArray, field: NDArray, pushes: NDArray, slack: int, awake:
         awake[i + radius], flips_before = False, flips
         for start in range(0, width, 64):
             first, last, to_do = uint(start), uint(min(start + 64, width)), uint(0)
+            any_opposed = False  # a quick look first: most stretches have nothing to flip
+            for j in range(first, last):
+                any_opposed |= _opposed(x, field, radius, slack, i, j) != 0
+            if not any_opposed:
+                continue
             for j in range(first, last):
                 to_do |= _opposed(x, field, radius, slack, i, j) << (j - first)
             while to_do:

@@ -7,6 +7,7 @@ kernel-weighted sum around pixel i, with zeros outside the page.
 """
 
 import dataclasses
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -56,7 +57,7 @@ class Ising:
         """How many pixels the kernel reaches from its centre."""
         return len(self.kernel) // 2
 
-    @property
+    @cached_property
     def flaw(self) -> str | None:
         """Why the flip test is not the difference of any energy, or None if it is."""
         if self.kernel[self.radius, self.radius] != 0:

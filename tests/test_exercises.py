@@ -108,7 +108,6 @@ def test_a_scaled_copy_of_the_rival_kernel_does_not_win():
 
 
 def test_the_solutions_are_formatted_like_the_rest_of_the_code():
-    pytest.importorskip("ruff", reason="ruff comes with the dev extra")
     for _, _, solution, _ in TAUGHT.values():
         command = [sys.executable, "-m", "ruff", "format", "-"]
         assert subprocess.check_output(command, input=solution.encode()).decode() == solution

@@ -39,21 +39,20 @@ class StoredField:
         # A pixel reaches its neighbours through the kernel turned half a circle.
         self.pushes = np.array([-2 * weights[::-1, ::-1], 2 * weights[::-1, ::-1]])
 
+        r, (height, width) = model.radius, self.x.shape
+        source = _loops.padded(self.x, r, np.int8)
         if two_tone:
-            self.field = _loops.padded(self.y, model.radius, np.int32)
-            self.field *= round(model.eta * self.scale)
+            around = source if start is None else _loops.padded(self.y, r, np.int8)
+            self.field = np.multiply(around, round(model.eta * self.scale), dtype=np.int32)
         else:
-            pull = np.rint(self.y * (model.eta * self.scale))
-            self.field = _loops.padded(pull, model.radius, np.int32)
+            self.field = _loops.padded(np.rint(self.y * (model.eta * self.scale)), r, np.int32)
         self.field -= round(model.h * self.scale)
-        source = _loops.padded(self.x, model.radius, np.int8)
-        _loops.add_neighbour_sums(self.field, source, _loops.taps_of(weights), model.radius)
+        self._on_page = self.field[r : r + height, r : r + width]
+        _loops.add_neighbour_sums(self.field, source, _loops.taps_of(weights), r)
 
     def energy(self) -> float:
         """E(x, y) to about seven digits, read off the stored field with no new window sums."""
-        r, (height, width) = self.model.radius, self.x.shape
-        field = self.field[r : r + height, r : r + width]
         # Σ x·field counts each pair twice and the other two terms once: add those again, and halve.
-        with_field = np.sum(self.x * field, dtype=np.int64) / self.scale
+        with_field = np.sum(self.x * self._on_page, dtype=np.int64) / self.scale
         others = self.model.eta * np.sum(self.x * self.y) - self.model.h * self.x.sum()
         return float(-(with_field + others) / 2)
