@@ -35,8 +35,8 @@ ml.show(
 # \end{aligned}$$
 #
 # Only the first term depends on $x_i$. It is our old data term $\eta x_i y_i$, with
-# $\eta = 1/\sigma^2$. So the energy needs no change, and a strong reading simply pulls harder than
-# a faint one.
+# $\eta = 1/\sigma^2$. So the energy needs no change. We call $\eta y_i$ the **evidence**, and a
+# strong reading simply pulls harder than a faint one.
 
 # %%
 model = ml.Ising(ml.kernels.ones(3), beta=1, eta=1 / 2**2)
@@ -139,10 +139,10 @@ ml.show(
 # %% tags=["live"]
 # Damped mean field, updating every pixel at once
 def mean_field(y, model, rate, sweeps):
-    evidence = model.eta * y - model.h
-    mean = np.tanh(evidence)
+    evidence = model.eta * y
+    mean = np.tanh(evidence - model.h)
     for _ in range(sweeps):
-        field = model.beta * ml.neighbour_sum(mean, model.kernel) + evidence
+        field = model.beta * ml.neighbour_sum(mean, model.kernel) + evidence - model.h
         mean = (1 - rate) * mean + rate * np.tanh(field)
     return mean
 

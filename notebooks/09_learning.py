@@ -236,14 +236,23 @@ ml.show(
 # each table. So there is still a local field, $f_i = (E_{\text{paper}} - E_{\text{ink}}) / 2$, and
 # Gibbs sampling works as before.
 #
-# The tables are learned from clean pages by a rule that needs no $Z$. Spoil a page, draw a sample
-# from the posterior, and count the patterns in both. **If the sample has too many of a pattern,
-# raise its energy; if too few, lower it.** That difference of counts is the slope of
-# $\ln P(\text{clean} \mid \text{noisy})$, so the rule climbs towards the tables that make the right
-# answer most probable. Most patterns are too rare to count, so each shares what it learns with its
-# turned and mirrored copies, and with patterns that hold the same 2×2 and 3×3 pieces. Here are ten
-# steps of it, on the other word, and five entries of the first table. (Exercise 9.2 explains how
-# patterns are numbered.)
+# The tables are learned by making a clean page $x$ probable, given a noisy copy $y$. Write
+# $\theta_k$ for the energy of pattern $k$, and $n_k(x)$ for the number of windows that show it, so
+# that $\partial E / \partial \theta_k = n_k$. Then
+#
+# $$\begin{aligned}
+# \ln P(x \mid y) &= -E(x, y) - \ln \sum_{x'} e^{-E(x', y)} && \text{the sum is } Z \\
+# \frac{\partial \ln P(x \mid y)}{\partial \theta_k} &= -n_k(x) + \sum_{x'} P(x' \mid y)\, n_k(x') && \text{differentiate, by the chain rule.}
+# \end{aligned}$$
+#
+# The last sum is the average count under the posterior, which a Gibbs sample estimates without $Z$.
+# So spoil a page, draw a sample from the posterior, and count the patterns in both. **If the sample
+# has too many of a pattern, raise its energy; if too few, lower it.**
+#
+# Most patterns are too rare to count, so each shares what it learns with its turned and mirrored
+# copies, and with patterns that hold the same 2×2 and 3×3 pieces. Here are ten steps of that rule,
+# on the other word, and five entries of the first table. (Exercise 9.2 explains how patterns are
+# numbered.)
 
 # %%
 quick = ml.denoising.learn_prior([other], steps=10)
@@ -262,7 +271,7 @@ ml.show(
 
 # %% [markdown]
 # Smooth edges have become nearly free, and ragged ones and specks dear. Now we clean our word with
-# it. The data enters as $\eta y$, which we call the **evidence**.
+# these tables, and the evidence $\eta y$.
 
 # %%
 evidence = ml.denoising.estimate_noise(noisy).eta * noisy

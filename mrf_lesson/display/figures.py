@@ -126,8 +126,12 @@ def draw(panels: Sequence[Panel], columns: int | None = None) -> Figure:
     gaps = 0.12 * columns
     height = min((WIDTH - gaps) / sum(ratios), 3.2 if len(panels) == 1 else 2.7)
     has_curves = any(isinstance(p, Curves) for p in panels)
+    if not has_curves:  # a grid of a few cells needs little room
+        height = min(
+            height, 1.2 + 0.2 * max(len(p.indices) for p in panels if isinstance(p, Picture))
+        )
     title_lines = max(p.title.count("\n") + 1 for p in panels)
-    margins = 0.15 + 0.2 * title_lines + (0.4 if has_curves else 0.3 * any(p.key for p in panels))
+    margins = 0.15 + 0.2 * title_lines + (0.5 if has_curves else 0.3 * any(p.key for p in panels))
     figure = new_figure(height * sum(ratios) + gaps, rows * (height + margins))
     grid = figure.add_gridspec(rows, columns, width_ratios=ratios)
     for n, one in enumerate(panels):
