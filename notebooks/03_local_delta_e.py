@@ -190,7 +190,7 @@ print(f"ΔE is still {slow_change(x_scrambled, y_scrambled, model, 81, 21):.1f}"
 
 # %%
 @ml.sliders(beta=np.linspace(0, 1, 21))
-def who_wants_to_flip(beta=0.1):
+def who_wants_to_flip(beta=0.8):
     changes = local_changes(noisy, noisy, model.replace(beta=beta, h=0))
     eager = changes < 0
     title = f"{eager.sum()} would flip, of which {np.sum(eager & (noisy != clean))} are noise"
