@@ -7,7 +7,7 @@ from unittest.mock import patch
 import nbformat
 
 from benchmarks.measure import PRINT_PEAK, heading, row
-from tools.build_lessons import NOTEBOOKS, execute, read_source
+from tools.build_lessons import SOURCES, execute, read_source
 
 
 def run(source):
@@ -21,7 +21,7 @@ def run(source):
 def main():
     columns = "First picture", "Slowest cell with no bar", "In all", "Memory"
     heading("Lessons: warm (cold)", "Lesson", *columns)
-    for source in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.py")):
+    for source in SOURCES.values():
         with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
             (cold, _), (warm, peak) = run(source), run(source)
         figures = []

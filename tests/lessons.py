@@ -5,9 +5,7 @@ import io
 import re
 from functools import cache
 
-from tools.build_lessons import NOTEBOOKS, read_source
-
-SOURCES = {path.name[:2]: path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.py"))}
+from tools.build_lessons import SOURCES, read_source
 
 
 @cache

@@ -18,6 +18,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+SOURCES = {path.name[:2]: path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.py"))}
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 SLOW_CELL_SECONDS = 1.0
 
@@ -87,19 +88,18 @@ def build(source: Path) -> None:
 
 def main() -> None:
     """Build the lessons named on the command line. One that fails does not stop the rest."""
-    sources = {path.name[:2]: path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.py"))}
     parser = argparse.ArgumentParser(prog="python -m tools.build_lessons", description=__doc__)
     parser.add_argument("numbers", nargs="*", metavar="NN", help="such as 04 05 (default: all)")
-    numbers = parser.parse_args().numbers or list(sources)
-    if unknown := set(numbers) - set(sources):
-        parser.error(f"no lesson {min(unknown)}; choose from {' '.join(sources)}")
+    numbers = parser.parse_args().numbers or list(SOURCES)
+    if unknown := set(numbers) - set(SOURCES):
+        parser.error(f"no lesson {min(unknown)}; choose from {' '.join(SOURCES)}")
 
     failed = []
     for number in numbers:
         try:
-            build(sources[number])
+            build(SOURCES[number])
         except (CellExecutionError, subprocess.CalledProcessError) as error:
-            print(f"{sources[number].stem}: {error}", file=sys.stderr)
+            print(f"{SOURCES[number].stem}: {error}", file=sys.stderr)
             failed.append(number)
     if failed:
         sys.exit(f"Not built: {' '.join(failed)}")

@@ -16,6 +16,7 @@ import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from .._checks import as_count, as_page
+from .noise import Noise
 from .patterns import PATTERNS, SIDE, SPACINGS, PatternPrior, count_patterns, pattern_picture
 from .sampling import chain
 
@@ -36,7 +37,7 @@ def surplus(
     if not 0 < flip_rate < 0.5:
         raise ValueError(f"flip_rate must be above 0 and below 0.5, not {flip_rate!r}.")
     noisy = np.where(rng.random(clean.shape) < flip_rate, -clean, clean)
-    eta = np.log((1 - flip_rate) / flip_rate) / 2
+    eta = Noise(flip_rate=flip_rate).eta
     sample, _ = next(islice(chain(eta * noisy, prior, rng), 25, None))
     return count_patterns(sample) - count_patterns(clean)
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._checks import as_grid, as_page, is_two_tone, same_shape
 from .._png import BLUE, INK, ORANGE, PAPER, PURPLE, palette_of
-from ..pixels import error_rate
+from ..pixels import error_rate, threshold
 
 CURVE_COLOURS = ("#009e73", "#cc79a7", "#d9a400", "#56b4e9", "#d55e00")
 REFERENCE_COLOUR = "#8a8a8a"
@@ -84,7 +84,7 @@ def page(image: ArrayLike, title: str = "", clean: ArrayLike | None = None) -> P
     """
     grid = as_grid(image, "image")
     if clean is not None:
-        title = _with_error(title, np.where(grid > 0, np.int8(1), np.int8(-1)), clean)
+        title = _with_error(title, threshold(grid), clean)
     if is_two_tone(grid):
         return Picture(title, (grid > 0).view(np.uint8), palette_of(PAPER, INK))
     limit = max(1.0, float(np.quantile(abs(grid.astype(np.float32)[::3, ::3]), 0.9)))

@@ -63,7 +63,7 @@ class Function:
         if not callable(answer):
             return wrong("Pass the function itself to `ml.check`: its name, with no brackets.")
         cases = list(self.cases())
-        expected, actual = self._run(self.reference, cases), self._run(answer, cases)
+        actual = self._run(answer, cases)
         if all(isinstance(trial.error, NotImplementedError) for trial in actual):
             return untried("Not tried yet. Replace the `raise` line with your code")
         if self.planted and _alike(actual, self._run(self.planted, cases)):
@@ -72,6 +72,7 @@ class Function:
             return wrong("Your function returns `None`. Does it end with a `return`?")
         if any(trial.changed_input for trial in actual):
             return diagnosed(CHANGED_INPUT, self.section)
+        expected = self._run(self.reference, cases)
         failures = [n for n, trial in enumerate(actual) if not trial.matches(expected[n])]
         if not failures:
             return self._praise(answer)

@@ -5,6 +5,7 @@ import scipy
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from mrf_lesson import pixels
 from mrf_lesson._checks import Page, as_count, as_page
 from mrf_lesson.images import lighting
 from mrf_lesson.images.lighting import Greys, Mask
@@ -23,14 +24,14 @@ def binarise(grey: ArrayLike) -> Page:
     grey = lighting.as_greys(grey)
     level = _two_tone_level(grey)
     if level is not None:
-        return _as_page(grey < level)
+        return pixels.threshold(grey < level)
     window = lighting.choose_window(grey)
     paper = lighting.paper_brightness(grey, window)
     threshold = lighting.ink_threshold(grey, paper)
     ink = _broad_marks(grey, paper, threshold, window)
     if threshold > 0:
         ink |= _strokes(np.divide(grey, paper, out=paper), threshold, window)
-    return _as_page(ink)
+    return pixels.threshold(ink)
 
 
 def shrink(page: ArrayLike, fit: tuple[int, int] = (300, 400)) -> Page:
@@ -52,7 +53,7 @@ def shrink(page: ArrayLike, fit: tuple[int, int] = (300, 400)) -> Page:
     cover = Image.fromarray(page > 0).convert("L").resize(size, Image.Resampling.BOX)
     ink_above = size[0] * size[1] - np.cumsum(cover.histogram())
     level = np.abs(ink_above - np.asarray(cover).sum() / 255).argmin()
-    return _as_page(np.asarray(cover) > level)
+    return pixels.threshold(np.asarray(cover) > level)
 
 
 def _two_tone_level(grey: Greys) -> float | None:
@@ -123,7 +124,3 @@ def _broad_marks(grey: Greys, paper: Greys, threshold: float, window: int) -> Ma
     level = np.where(is_ink, 1 - darkness / 2, 0).astype(np.float32)[patches]
     level = scipy.ndimage.maximum_filter(level, window // lighting.working_step(grey) // 2)
     return grey < lighting.enlarge(level * surround, grey.shape)
-
-
-def _as_page(ink: Mask) -> Page:
-    return 2 * ink.astype(np.int8) - 1

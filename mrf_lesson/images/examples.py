@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from .._checks import Page, one_of
+from ..pixels import threshold
 
 _FOLDER = Path(str(files("mrf_lesson.data")))
 NAMES = ("bayes", "markov", "gibbs", "ising", "letter_a", "notes", "thin_print", "line_art")
@@ -24,7 +25,7 @@ def example(name: str = "bayes") -> Page:
     """
     one_of(name, "name", (*NAMES, "photo_truth"))
     with Image.open(_FOLDER / f"{name}.png") as picture:
-        return np.where(np.asarray(picture), np.int8(-1), np.int8(1))
+        return -threshold(np.asarray(picture))  # the files are black on white
 
 
 def example_photo() -> Path:

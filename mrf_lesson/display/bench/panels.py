@@ -1,10 +1,10 @@
 """The bench's state as pictures, curves and words."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
+from ...denoising import Noise
 from ...model import local_field
 from ...pixels import error_rate, threshold
 from .. import panel
@@ -71,8 +71,8 @@ def status(state: State) -> str:
     if s.solver != "denoise" and s.model.flaw:
         words.append(s.model.flaw.partition(". ")[0] + ".")
     elif s.solver != "denoise" and not s.noiseless:
-        eta = math.log((1 - s.p) / s.p) / 2 if s.noise == "flips" else s.sigma**-2
-        words.append(f"The η that matches this noise is {eta:.2f}.")
+        noise = Noise(flip_rate=s.p) if s.noise == "flips" else Noise(sigma=s.sigma)
+        words.append(f"The η that matches this noise is {noise.eta:.2f}.")
     if state.full_shapes[s.source] != state.clean.shape:
         words.append("The bench works on a reduced picture; the library works at full size.")
     return " ".join(words)

@@ -137,7 +137,7 @@ class State:
         pen.line(path, not erase, width)
         for point in path:
             pen.circle(point, width // 2, not erase)
-        self._replace_page(np.where(np.asarray(canvas), np.int8(1), np.int8(-1)))
+        self._replace_page(ml.threshold(np.asarray(canvas)))
 
     def wipe(self) -> None:
         """Undo all drawing on the present source."""
