@@ -92,6 +92,9 @@ def other_noise(clean):
         "2% dark specks, 1×2": np.where(specks(clean.shape, 0.02, (1, 2)), 1, clean),
         "2% dark specks, 3×3": np.where(specks(clean.shape, 0.02, (3, 3)), 1, clean),
         "5% flipped in 2×2 specks": np.where(specks(clean.shape, 0.05, (2, 2)), -clean, clean),
+        "2% dark specks, 2×2, on the left half": np.where(
+            specks(clean.shape, 0.02, (2, 2)) & left, 1, clean
+        ),
         "30% missing": clean * seen,
         "10% flips, and 30% missing": flipped * seen,
     }

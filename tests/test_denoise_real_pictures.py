@@ -9,10 +9,20 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image
+from scipy import ndimage
 
 import mrf_lesson as ml
 from benchmarks import denoise_quality as quality
 from tools.hard_pages import enlarged, inked, printed, specks, textures
+from tools.synthetic_pages import scribble
+
+
+def scatter_plot():
+    figure, file = Figure((3, 2.2)), io.BytesIO()
+    figure.add_subplot().plot(*np.random.default_rng(0).normal(size=(2, 300)), "k.", ms=2)
+    figure.savefig(file, dpi=100)
+    return inked(np.asarray(Image.open(file).convert("L")) < 128)
+
 
 NOTES = ml.example("notes")[:200, :260]
 TEXTURES = textures(200)
@@ -30,6 +40,8 @@ CLEAN = TEXTURES | {
     "a flat dither": FLAT,
     "a pale screen": inked(np.cos(ROWS + 0.4 * COLUMNS) + np.cos(COLUMNS - 0.4 * ROWS) > 1.2),
     "an enlarged dither": enlarged(TEXTURES["dithered photo"], 2),
+    "rings": inked(np.hypot(ROWS - 80, COLUMNS - 99) % 5 < 1),
+    "a scatter plot": scatter_plot(),
     "a random code": enlarged(inked(np.random.default_rng(0).random((60, 60)) < 0.5), 4),
 }
 NOISY = quality.other_noise(NOTES)
@@ -61,6 +73,10 @@ def test_a_clean_page_is_left_alone(name):
         ("dot grid", 0.005),
         ("broken 11-pixel print", 0.003),
         ("a dither beside writing", 0.02),
+        ("rings", 0.01),
+        ("dithered pale ramp", 0.02),
+        ("random shading", 0.04),
+        ("random shading", 0.12),
     ],
 )
 def test_a_noisy_texture_is_not_made_worse(name, p):
@@ -75,6 +91,52 @@ def test_patterns_are_cleaned_about_as_well_as_by_dude(name):
     assert ml.error_rate(result, CLEAN[name]) < quality.dude_error(noisy, CLEAN[name], 0.05) + 0.002
     assert result.noise.flip_rate == pytest.approx(0.05, abs=0.005)
     assert "own patterns" in repr(result) or name == "cross-hatching"  # which the shelf knows
+
+
+@pytest.mark.parametrize("name", ["ordered dither", "halftone screen", "dot grid", "stipple"])
+@pytest.mark.parametrize("p", [0.02, 0.1])
+def test_halftones_are_cleaned_at_least_as_well_as_by_dude(name, p):
+    noisy = ml.flip_noise(CLEAN[name], p, seed=1)
+    result = ml.denoise(noisy)
+    assert ml.error_rate(result, CLEAN[name]) < quality.dude_error(noisy, CLEAN[name], p)
+    assert result.noise.flip_rate == pytest.approx(p, rel=0.25)
+
+
+def random_texture(rng):
+    """A tone that varies, drawn by diffusion, a screen at any angle, or random dots."""
+    tone = ndimage.zoom(rng.uniform(0.05, 0.7, (3, 4)), 50, order=1)
+    rows, columns = np.indices(tone.shape)
+    turned = (rows + 1j * columns) * rng.uniform(0.7, 1.5) * np.exp(1j * rng.uniform(0, 2))
+    return [
+        inked(~np.asarray(Image.fromarray(np.uint8(255 * (1 - tone))).convert("1"))),
+        inked(tone > (2 + np.cos(turned.real) + np.cos(turned.imag)) / 4),
+        inked(tone > rng.random(tone.shape)),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_harm_to_random_textures(seed):
+    rng = np.random.default_rng(seed)
+    for clean in random_texture(rng):
+        assert ml.error_rate(ml.denoise(clean), clean) <= 0.001
+        noisy = ml.flip_noise(clean, 0.005 * 50 ** rng.random(), seed)
+        assert ml.error_rate(ml.denoise(noisy), clean) <= 1.02 * ml.error_rate(noisy, clean)
+
+
+def test_flips_among_scattered_dots_that_keep_their_distance():
+    hills = ndimage.gaussian_filter(np.random.default_rng(0).random((260, 260)), 1.5)
+    clean = inked(hills == ndimage.maximum_filter(hills, 5))
+    noisy = ml.flip_noise(clean, 0.006, seed=1)
+    assert ml.error_rate(ml.denoise(noisy), clean) <= 1.02 * ml.error_rate(noisy, clean)
+
+
+@pytest.mark.parametrize("p", [0.05, 0.3])
+@pytest.mark.parametrize("radius", [0, 25, 70])
+def test_flips_on_a_bare_page_or_a_broad_shape_are_never_taken_for_shading(p, radius):
+    disc = inked(np.hypot(ROWS - 100, COLUMNS - 130) < radius)
+    for seed in range(10):
+        noise = ml.denoising.estimate_noise(ml.flip_noise(disc, p, seed))
+        assert noise.flip_rate == pytest.approx(p, rel=0.2)
 
 
 @pytest.mark.parametrize(
@@ -92,9 +154,9 @@ def test_a_small_texture_whose_noise_is_misjudged_is_not_made_worse(name, side, 
 
 
 def test_a_rate_that_texture_leaves_in_doubt_is_reported_as_a_floor():
-    noise = ml.denoising.estimate_noise(ml.flip_noise(CLEAN["a flat dither"], 0.1))
+    noise = ml.denoising.estimate_noise(ml.flip_noise(CLEAN["dithered pale ramp"], 0.03))
     assert str(noise).startswith("at least")
-    assert 0.04 < noise.flip_rate < 0.1
+    assert 0.005 < noise.flip_rate < 0.03
 
 
 def test_gaussian_noise_on_hatching():
@@ -118,6 +180,7 @@ TRUTH = {
     "2% dark specks, 1×2": {"flip_rate": 0.02, "speck_size": 2},
     "2% dark specks, 3×3": {"flip_rate": 0.02, "speck_size": 9},
     "5% flipped in 2×2 specks": {"flip_rate": 0.05, "speck_size": 4},
+    "2% dark specks, 2×2, on the left half": {"flip_rate": 0.021, "speck_size": 4, "share": 0.5},
     "30% missing": {"flip_rate": 0, "missing": 0.3},
     "10% flips, and 30% missing": {"flip_rate": 0.1, "missing": 0.3},
 }
@@ -168,6 +231,26 @@ def test_dust_on_close_print(speck):
     assert ml.error_rate(result, clean) < 0.9 * quality.best_filter_error(dusty, clean)
 
 
+def test_dust_on_print_leaves_the_dots_of_its_own_size():
+    clean = printed(22, lines=16)
+    dusty = np.where(specks(clean.shape, 0.003, (2, 3)), 1, clean)
+    found = ml.denoise(dusty).image
+    labels, count = ndimage.label(clean > 0, np.ones((3, 3)))
+    sizes, kept = (ndimage.sum(x > 0, labels, range(1, count + 1)) for x in (clean, found))
+    assert np.mean(kept[sizes <= 9] > 0) > 0.98
+    assert ml.error_rate(found, clean) < 0.6 * ml.error_rate(dusty, clean)
+
+
+@pytest.mark.parametrize("hole", [(1, 2), (2, 2)])
+def test_holes_in_broad_strokes(hole):
+    clean = scribble(np.random.default_rng(0), 9, 300)
+    spoiled = np.where(specks(clean.shape, 0.08, hole), -1, clean)
+    result = ml.denoise(spoiled)
+    assert result.noise.by_colour == pytest.approx((0, 0.08), rel=0.25)
+    assert f"holes of about {np.prod(hole)} pixels" in repr(result)
+    assert ml.error_rate(result, clean) < 0.9 * quality.best_filter_error(spoiled, clean)
+
+
 def test_one_line_on_an_empty_page_keeps_its_ink():
     page, _ = quality.one_line()
     result = ml.denoise(ml.flip_noise(page, 0.2))
@@ -201,6 +284,12 @@ def test_real_dust(shared):
     assert kept >= 0.98
     assert ml.error_rate(result, dusty) < 0.001
     assert "specks" in repr(result)
+
+
+@pytest.mark.parametrize("name", ["capitol.tif", "manuscript-truth.png"])
+def test_clean_real_pages(shared, name):
+    clean = ml.load_image(shared / "scans" / name)
+    assert ml.error_rate(ml.denoise(clean), clean) < 0.001
 
 
 def test_a_real_halftone(shared):

@@ -7,9 +7,11 @@ import pytest
 
 import mrf_lesson as ml
 from mrf_lesson.learning import denoising
+from mrf_lesson.learning.denoising import echoes
+from mrf_lesson.learning.denoising.blots import Blots
 from mrf_lesson.learning.denoising.contexts import split_prediction
+from mrf_lesson.learning.denoising.floors import surest
 from mrf_lesson.learning.denoising.framing import find_frame
-from mrf_lesson.learning.denoising.measuring import surest
 from tools.hard_pages import enlarged, textures
 
 
@@ -136,7 +138,7 @@ def test_a_pixel_has_no_say_in_its_own_prediction():
 def test_the_surest_pixels_are_a_fair_sample_of_the_noise(name):
     noisy = ml.flip_noise(textures(300)[name], 0.1)
     ranking = split_prediction(noisy, np.ones(noisy.shape, bool))
-    odd, pixels = surest(noisy.ravel() > 0, [ranking], 0.2)
+    (odd, pixels), _ = surest(noisy.ravel() > 0, [ranking], (0.2, 0.07))
     assert odd / pixels == pytest.approx(0.1, abs=0.012)
 
 
@@ -154,3 +156,33 @@ def test_the_frame_gives_back_the_picture_that_was_enlarged(zoom):
     picture = ml.flip_noise(ml.example("bayes"), 0.2)
     page = np.pad(enlarged(picture, zoom), ((5, 30), (11, 2)), constant_values=-1)
     assert np.array_equal(find_frame(page).take(page), picture)
+
+
+def test_the_pages_kernel_is_the_least_squares_one():
+    page = np.float32(ml.flip_noise(ml.example("thin_print")[:60, :70], 0.1))
+    page -= page.mean()
+    side = 2 * echoes.REACH + 1
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(page, side - 1), (side, side))
+    table = windows.reshape(-1, side**2).astype(float)
+    pixels, others = table[:, side**2 // 2], np.delete(table, side**2 // 2, axis=1)
+    ridge = 0.01 * (pixels @ pixels) * np.eye(side**2 - 1)
+    weights = np.linalg.solve(others.T @ others + ridge, others.T @ pixels)
+    expected = np.insert(weights, side**2 // 2, 0).reshape(side, side)
+    assert np.allclose(echoes.best_kernel(page), expected, atol=1e-4)
+
+
+def test_the_pages_kernel_predicts_a_screen_and_not_noise():
+    rows, columns = np.indices((350, 200))
+    screen = np.where((rows + 2 * columns) % 7 < 2, 1, -1)
+    assert np.mean(np.sign(echoes.kernel_prediction(ml.flip_noise(screen, 0.2))) != screen) < 0.005
+    noise = ml.flip_noise(-np.ones((150, 150)), 0.3)
+    assert abs(np.corrcoef(echoes.kernel_prediction(noise).ravel(), noise.ravel())[0, 1]) < 0.02
+
+
+def test_a_blots_surroundings_leave_out_the_blot():
+    ink = np.random.default_rng(0).random((30, 40)) < 0.12
+    blots = Blots(ink, smallest=1)
+    for place, count in enumerate(blots.ink_in((2, 5, 0, 3))[:100]):
+        i, j = blots.places[place]
+        others = ink & ~blots.pixels_of(np.arange(len(blots.sizes)) == place)
+        assert count == others[max(i - 2, 0) : i + 6, j : j + 4].sum()

@@ -3,15 +3,16 @@
 patterns   the prior: an energy for every 4×4 pattern
 sampling   its posterior mean, by Gibbs sampling
 training   how the priors on the shelf were learned
+echoes     a page's own kernel
 contexts   what a page says about itself
 noise      kinds of noise, and the evidence that each leaves
-measuring  how noisy is this page?
+measuring  how noisy is this page? (with `floors` for flips, and `gaussian` for greys)
 choosing   which prior suits it?
 blending   where does the page know better?
 automatic  the steps put together
 
 `surveying` hands real pages to those steps. It finds margins and enlargement (`framing`), noise on
-part of a page (`regions`), and dust (`specks`).
+part of a page (`regions`), and dust (`blots`, `specks`).
 """
 
 from mrf_lesson.learning.denoising.automatic import Denoised, denoise

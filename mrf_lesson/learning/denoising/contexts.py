@@ -6,18 +6,21 @@ letters fill groups that have no exceptions. Noise leaves none of those.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numba
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from mrf_lesson.learning.denoising.echoes import kernel_prediction, tiles
+
 NEIGHBOURS = sorted(
     ((i, j) for i in range(-2, 3) for j in range(-2, 3) if i or j), key=lambda step: np.hypot(*step)
 )
 SIZES = (4, 8, 12, 20)
-TRUST = 24  # how many members a group needs to count for as much as the shorter context
+LEVELS = (-0.97, -0.9, -0.75, -0.5, 0, 0.5, 0.75, 0.9, 0.97)  # of a mean: finest where it is sure
+TRUST = 24  # how many members a group needs to count for as much as the coarser one
 
 
 def votes(y: NDArray, window: tuple[int, int]) -> NDArray[np.float32]:
@@ -29,6 +32,16 @@ def votes(y: NDArray, window: tuple[int, int]) -> NDArray[np.float32]:
 def lone(y: NDArray) -> NDArray[np.bool_]:
     """The pixels that differ from all eight of their neighbours."""
     return votes(np.sign(y), (3, 3)) * np.sign(y) == -8
+
+
+def agreement(y: NDArray, where: NDArray[np.bool_]) -> float:
+    """How much more pixels follow adjacent ones than those further off, in standard errors."""
+    if not where.any():
+        return 0
+    y = (y - y[where].mean(dtype=np.float32)) * where
+    adjacent = (votes(y, (1, 3)) + votes(y, (3, 1))) / 4
+    excess = np.mean((y * (adjacent - votes(y, (11, 11)) / 120))[where])
+    return float(excess * np.sqrt(2 * where.sum()) / (np.mean(y[where] ** 2) + 1e-9))
 
 
 def contexts(y: NDArray) -> Iterator[NDArray[np.uint32]]:
@@ -44,15 +57,31 @@ def contexts(y: NDArray) -> Iterator[NDArray[np.uint32]]:
 
 
 def page_prediction(y: NDArray, readings: NDArray) -> NDArray[np.float32]:
-    """Each pixel's mean, from the readings of the other pixels that have the same neighbours.
+    """Each pixel's mean, from the readings of the other pixels in like surroundings.
 
-    A reading is y, scaled so that noise leaves its average at x. A small group leans on what the
-    shorter context said. This is the idea of DUDE (Weissman and others, 2005).
+    A reading is y, scaled so that noise leaves its average at x. Grouping pixels by their nearest
+    neighbours is the idea of DUDE (Weissman and others, 2005). The final groups are of pixels for
+    which both that and the page's own kernel predict about the same.
     """
-    mean = np.zeros(y.size, np.float32)
-    for code in contexts(y):
-        _refine(mean, code.ravel(), readings.ravel(), (y != 0).ravel(), int(code.max()) + 1)
-    return mean.reshape(y.shape)
+    by_context, by_kernel = _group_means(contexts(y), readings, y != 0), kernel_prediction(y)
+    mean = np.empty_like(by_context)
+    for tile in tiles(y.shape):
+        near = np.digitize(by_context[tile], LEVELS)
+        far = np.digitize(by_kernel[tile], np.quantile(by_kernel[tile], np.arange(1, 12) / 12))
+        mean[tile] = _group_means([far, far + 12 * near], readings[tile], y[tile] != 0)
+    return mean
+
+
+def _group_means(groupings: Iterable[NDArray], readings: NDArray, seen: NDArray) -> NDArray:
+    """The mean reading of the others in each pixel's group, for ever finer groups.
+
+    A small group leans on what the coarser one said.
+    """
+    mean = np.zeros(readings.size, np.float32)
+    for group in groupings:
+        numbers = group.ravel().astype(np.uint32)
+        _refine(mean, numbers, readings.ravel(), seen.ravel(), int(numbers.max()) + 1)
+    return mean.reshape(readings.shape)
 
 
 @numba.njit(cache=True)
@@ -73,7 +102,7 @@ def coin_tosses(size: int) -> NDArray[np.float32]:
 
 
 def split_prediction(y: NDArray, where: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """The same for the pixels that `where` marks, with each half of them predicting the other.
+    """By neighbours alone, for the pixels that `where` marks, each half predicting the other.
 
     Leaving out only the pixel itself would not do for ranking: it puts a group's exceptions first.
     """

@@ -66,6 +66,8 @@ class Noise:
     def __str__(self) -> str:
         if self.sigma is not None:
             text = f"Gaussian noise of σ = {self.sigma:.2f}"
+        elif self.by_colour and self.speck_size > 1:
+            text = f"holes of about {self.speck_size} pixels in {_percent(self.level)} of the ink"
         elif self.by_colour:
             text = "flips in {} of the paper and {} of the ink".format(*map(_percent, self.rates))
         elif self.speck_size > 1:

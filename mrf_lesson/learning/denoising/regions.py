@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mrf_lesson.core.graph_cut import graph_cut
 from mrf_lesson.core.kernels import plus
 from mrf_lesson.core.model import Ising
-from mrf_lesson.learning.denoising.contexts import votes
+from mrf_lesson.learning.denoising.contexts import agreement, votes
 from mrf_lesson.learning.denoising.measuring import Gauge
 from mrf_lesson.learning.denoising.noise import Noise
 
@@ -24,25 +24,25 @@ def noise_by_region(y: NDArray, rim: int = 0) -> list[tuple[Noise, Mask]]:
         return [(gauge.noise(everywhere), everywhere)]
 
     # A boundary is only known to within a block: measure well inside it, and clean well outside.
-    cores = [_pixels(_core(region), y.shape) & gauge.counted for region in regions]
+    cores = [block_pixels(core(region), y.shape) & gauge.counted for region in regions]
     found = [(gauge.noise(c), r, c) for r, c in zip(regions, cores, strict=True) if c.any()]
     found.sort(key=lambda entry: entry[0].level)
     levels = [noise for noise, _, _ in found[:1]]
     inner, outer = np.zeros((2, *regions[0].shape), np.uint8)  # each block's level
-    grainy = any(_is_grainy(gauge, noise, core) for noise, _, core in found)
-    for noise, region, core in found[1:]:
-        if noise.level > 1.5 * levels[0].level and _is_noisy_writing(gauge, noise, core, grainy):
+    grainy = any(_is_grainy(gauge, noise, inside) for noise, _, inside in found)
+    for noise, region, inside in found[1:]:
+        if noise.level > 1.5 * levels[0].level and _is_noisy_writing(gauge, noise, inside, grainy):
             if noise.level > 1.5 * levels[-1].level:
                 levels.append(noise)
-            inner[region] = outer[~_core(~region)] = len(levels) - 1
+            inner[region] = outer[~core(~region)] = len(levels) - 1
     if len(levels) > 1:
         return [
-            (replace(noise, share=float(np.mean(inner == k))), _pixels(outer == k, y.shape))
+            (replace(noise, share=float(np.mean(inner == k))), block_pixels(outer == k, y.shape))
             for k, noise in enumerate(levels)
         ]
     # Random dots that thicken and thin out, with nothing beneath them, are shading.
-    parts = [y != 0, *(core for _, _, core in found)]
-    shading = not gauge.grey and all(abs(_agreement(y, part)) < 4 for part in parts)
+    parts = [y != 0, *(inside for _, _, inside in found)]
+    shading = not gauge.grey and all(abs(agreement(y, part)) < 4 for part in parts)
     return [(Noise(flip_rate=0.0) if shading else gauge.noise(everywhere), everywhere)]
 
 
@@ -60,7 +60,7 @@ def _is_noisy_writing(gauge: Gauge, noise: Noise, where: Mask, beside_halftone: 
         return False
     # A halftone has a small patch of almost any kind, so there it takes more to convince.
     needed = max(4, 3 / where.mean()) if beside_halftone else 3
-    return not _is_grainy(gauge, noise, where) and _agreement(gauge.y, where) > needed
+    return not _is_grainy(gauge, noise, where) and agreement(gauge.y, where) > needed
 
 
 def _regions(y: NDArray) -> list[Mask]:
@@ -73,11 +73,11 @@ def _regions(y: NDArray) -> list[Mask]:
         tests = [((y != 0) & (known > 3) & (vote == -x * known), y == x) for x in (1, -1)]
     regions = [np.ones(_blocks(y != 0).shape, bool)]
     for k, n in 2 * [(_blocks(trials & odd), _blocks(trials)) for trials, odd in tests]:
-        regions = [part for region in regions for part in _split(region, k * region, n * region)]
+        regions = [part for region in regions for part in split(region, k * region, n * region)]
     return regions
 
 
-def _split(region: Mask, k: NDArray, n: NDArray) -> list[Mask]:
+def split(region: Mask, k: NDArray, n: NDArray, side_cost: float = 3) -> list[Mask]:
     """Part the blocks with a high rate k / n from those with a low one, if there are two rates."""
     blur = scipy.ndimage.gaussian_filter
     high = region & (blur(k * n.sum() - n * k.sum(), 2, output=float) > 0)
@@ -89,21 +89,15 @@ def _split(region: Mask, k: NDArray, n: NDArray) -> list[Mask]:
         log_odds = k * np.log(p / q) + (n - k) * np.log((1 - p) / (1 - q))
         if not log_odds.min() < 0 < log_odds.max():
             return [region]
-        # A side of a block costs log-odds of 3. Scaled down, they cannot pass for a 0/1 image.
-        high = region & (graph_cut(log_odds / 1000, Ising(plus(), beta=0.003)).image > 0)
+        # Scaled down, the log-odds cannot pass for a 0/1 image.
+        high = region & (graph_cut(log_odds / 1000, Ising(plus(), beta=side_cost / 1000)).image > 0)
     parts = [high, region & ~high]
     clear = p > 1.3 * q and min(log_odds[high].sum(), -log_odds[~high].sum()) > 15
-    return parts if clear and all(_core(part).any() for part in parts) else [region]
+    return parts if clear and all(core(part).any() for part in parts) else [region]
 
 
-def _agreement(y: NDArray, where: Mask) -> float:
-    """How much more pixels follow adjacent ones than those further off, in standard errors."""
-    y = (y - y[where].mean(dtype=np.float32)) * where
-    agreement = np.mean((y * (votes(y, (3, 3)) / 8 - votes(y, (11, 11)) / 120))[where])
-    return float(agreement * np.sqrt(4 * where.sum()) / (np.mean(y[where] ** 2) + 1e-9))
-
-
-def _core(blocks: Mask) -> Mask:
+def core(blocks: Mask) -> Mask:
+    """The blocks that are not on the region's border."""
     return scipy.ndimage.minimum_filter(blocks, 3)
 
 
@@ -113,5 +107,6 @@ def _blocks(mask: Mask) -> NDArray:
     return np.add.reduceat(rows, np.arange(0, mask.shape[1], BLOCK), axis=1)
 
 
-def _pixels(blocks: Mask, shape: tuple[int, ...]) -> Mask:
-    return blocks.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[: shape[0], : shape[1]]
+def block_pixels(blocks: Mask, shape: tuple[int, ...], side: int = BLOCK) -> Mask:
+    """The pixels of these blocks."""
+    return blocks.repeat(side, axis=0).repeat(side, axis=1)[: shape[0], : shape[1]]

@@ -1,4 +1,8 @@
-"""Dust: specks of several pixels. Dust falls anywhere, but a dot keeps company or keeps order."""
+"""Dust, and holes in the ink: specks of several pixels.
+
+As with flips, their rate is a floor. Count the blots in the places where writing is least likely to
+have put one, and keep the lowest count. Then erase the kinds of blot that this rate explains.
+"""
 
 from typing import NamedTuple
 
@@ -6,132 +10,146 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from mrf_lesson.learning.denoising.contexts import votes
-from mrf_lesson.learning.denoising.measuring import lowest, quietest
+from mrf_lesson.learning.denoising.blots import SPECK, Blots, Mask
+from mrf_lesson.learning.denoising.floors import limits, lowest
 from mrf_lesson.learning.denoising.noise import Noise
+from mrf_lesson.learning.denoising.regions import block_pixels, core, split
 
-WINDOWS = ((41, 41), (1, 121), (121, 1), (5, 121), (121, 5))
-LARGEST = 12  # pixels in a typical speck; a few that touch can make a blot three times that size
-FEWEST = 6  # lone blots that it takes to show dust
-REACH = 25  # pixels within which blots are company for one another
+WINDOWS = ((7, 7), (20, 20), (0, 60), (60, 0), (2, 60), (60, 2))  # how far they reach each way
+FEWEST = 6  # specks that it takes to show dust
+SMUDGE = 5e-4  # dust may lie in bunches, if it covers less of the page than this
+BLOCK = 16
 
 
 class Dust(NamedTuple):
-    """How much dust there is, and which pixels are specks that touch nothing."""
+    """Specks of one colour: how many, on what part of the page, and which ones touch nothing."""
 
     noise: Noise
-    loose: NDArray[np.bool_]
+    colour: int
+    where: Mask
+    loose: Mask
 
 
-def find_specks(y: NDArray, flip_rate: float) -> Dust | None:
-    """Any dust that the flips do not explain. Paper must be −1."""
-    if flip_rate > 0.04:  # so many flips make blots of their own
+def find_specks(y: NDArray, colour: int, flip_rate: float) -> list[Dust]:
+    """Any specks of this colour that the flips do not explain. Paper must be −1."""
+    if flip_rate > 0.04 or min(y.shape) < 3 * BLOCK:  # so many flips make blots of their own
+        return []
+    blots = Blots(y == colour, smallest=2 if flip_rate else 1)
+    if blots.areas[blots.clear].sum() < 0.05 * np.sum(y != colour):
+        return []  # there are no bare places, as in hatching
+    block = tuple(blots.places.T // BLOCK)
+    k, n = np.zeros((2, *(-(-side // BLOCK) for side in y.shape)))
+    np.add.at(k, block, blots.is_speck & blots.clear)
+    np.add.at(n, block, blots.areas * blots.clear)
+
+    def dust_on(region: Mask) -> list[Dust]:
+        # A patch was picked for its blots, and a photo has holes of its own: be strict with those.
+        quiet = _floor(blots, region[block], strict=colour < 0 or not region.all())
+        if quiet is None:
+            return []
+        sizes = blots.sizes[quiet & blots.clear & blots.is_speck]
+        size = round(max(np.median(sizes), min(sizes.max(), 2)))
+        roomy = quiet & blots.roomy
+        counted = blots.is_speck | ((blots.sizes > SPECK) & (blots.sizes <= 2 * size))  # two touch
+        cover = float(blots.sizes[roomy & counted].sum() / blots.areas[roomy].sum())
+        singles = np.sum(roomy & (blots.sizes == 1)) / blots.areas[roomy].sum()
+        if cover < 1.5 * flip_rate or singles > 1.2 * flip_rate + 0.002:
+            return []  # flips, or the dots of a dither, make blots when they touch
+        inside = block_pixels(core(region), y.shape, BLOCK)
+        writing = blots.ink & ~blots.pixels_of(blots.sizes <= 3 * size)
+        writing, needed = (writing, 0.1) if region.all() else (blots.strokes, 0.3)
+        if cover > 0.2 or writing[inside].sum() <= needed * blots.ink[inside].sum():
+            return []  # the dots are the picture
+        noise = Noise(
+            flip_rate=cover if colour > 0 else cover * float(np.mean(y > 0)),
+            by_colour=None if colour > 0 else (0.0, cover),
+            speck_size=size,
+            share=float(region.mean()),
+        )
+        where = ~core(~region)  # a border is only known to within a block
+        loose = blots.pixels_of(_explained(blots, quiet, where[block]))
+        return [Dust(noise, colour, block_pixels(where, y.shape, BLOCK), loose)]
+
+    everywhere = np.ones(k.shape, bool)
+    dusty, *rest = split(everywhere, k, np.maximum(n, k), side_cost=1.2)
+    if colour > 0 and not flip_rate and rest and dusty.mean() > 0.3 and (found := dust_on(dusty)):
+        return dust_on(rest[0]) + found
+    return dust_on(everywhere)
+
+
+def _floor(blots: Blots, inside: Mask, strict: bool) -> Mask | None:
+    """The places that have the lowest rate of specks, if those lie there as dust would."""
+    spots, specks = (inside & blots.clear & which for which in (blots.areas > 0, blots.is_speck))
+    if min(specks.sum(), spots.sum()) < FEWEST:
         return None
-    blots = Blots(y > 0, smallest=2 if flip_rate else 1)
-    if len(blots.sizes) < FEWEST or min(y.shape) < 2 * REACH:
+
+    def lowest_by(ranking: NDArray, share: float) -> Mask:
+        return inside & (ranking <= np.quantile(ranking[spots], share, method="lower"))
+
+    def count(group: Mask) -> tuple[int, int]:
+        return (k := int(specks[group].sum())), max(k, int(blots.areas[spots & group].sum()))
+
+    gaps = blots.gaps(blots.is_speck)
+    rankings = [blots.ink_in((rows, rows, across, across)) for rows, across in WINDOWS] + [-gaps]
+    groups = [lowest_by(ranking, share) for ranking in rankings for share in (0.25, 0.5)]
+    counts = [*map(count, groups)]
+    k, area = lowest(counts)
+    outnumbered = count(inside)[0] / count(inside)[1] > 5 * k / area  # by dots, which can stray
+    if k < FEWEST * (3 if outnumbered else 1):
         return None
-    # As with flips, count in the quietest places, and keep the lowest count.
-    samples = [blots.in_quiet_places(window) for window in WINDOWS]
-    counts = [(alone.sum(), area) for alone, area, _ in samples]
-    alone, area, _ = samples[counts.index(lowest(counts))]
-    sizes, rate = blots.sizes[alone], alone.sum() / area
-    if len(sizes) < FEWEST:
+    # Dust is as common beside a speck as anywhere. The more there is at stake, the surer of that
+    # we must be.
+    rate, beside_another = k / area, count(lowest_by(gaps, 0.25))
+    spaced = limits(*beside_another, z=1 if rate > 0.01 else 3)[1] < 0.75 * rate
+    bunched = limits(*beside_another, z=2)[0] > (2 if strict else 5) * rate
+    if spaced or (bunched and (strict or blots.sizes[specks].sum() > SMUDGE * blots.ink.size)):
         return None
-    size = max(float(np.median(sizes)), min(float(np.mean(sizes)), 2))
-    cover = np.minimum(sizes, 3 * size).sum() / area
-    # On close print most windows take in letters, so plenty of dust need convince only two of them.
-    if 5 * rate < sorted(k / n for k, n in counts)[1 if cover > 0.008 else 2]:
-        return None  # the blots avoid the empty places
-    if cover < 1.5 * flip_rate or np.sum(sizes == 1) / area > 0.002:
-        return None  # single flips make as many blots as these
-    # Windows on a small page take in some writing. Flips break hatching into blots: be strict then.
-    if min(ink for *_, ink in samples) > 1.3 * (cover + flip_rate) + (0.005 if flip_rate else 0.05):
-        return None  # no part of the page is blank beneath its blots
-    if size > LARGEST or (flip_rate and cover > 0.05) or blots.are_the_picture(alone, size, cover):
-        return None
-    loose = blots.loose_specks(alone, area, size)
-    noise = Noise(flip_rate=float(cover), speck_size=round(size))
-    return None if loose is None else Dust(noise, loose)
+    return groups[counts.index((k, area))]
 
 
-class Blots:
-    """The small connected patches of ink on a page."""
+def _explained(blots: Blots, quiet: Mask, where: Mask) -> Mask:
+    """The blots that are more often dust than not, among those alike in size and surroundings."""
+    classes = (2 * np.log2(np.maximum(blots.sizes, 1))).astype(int)
+    seen = np.bincount(classes, quiet & blots.clear & blots.is_speck)
+    rates = np.where(seen > 1, seen - 0.5, 0) / blots.areas[quiet & blots.clear].sum()
+    suspects = where & blots.is_compact & (blots.sizes > 0) & (rates[classes] > 0)
+    crowded = np.pi * blots.gaps(suspects, 8) ** 2 * rates.sum() < 2  # as in a halftone
+    crowded &= blots.sizes[suspects & crowded].sum() > SMUDGE * blots.ink.size
 
-    def __init__(self, ink: NDArray[np.bool_], smallest: int) -> None:
-        labels, _ = scipy.ndimage.label(ink, np.ones((3, 3)))
-        self.ink, self.all_sizes = ink, np.bincount(labels[ink], minlength=1)
-        small = (self.all_sizes >= smallest) & (self.all_sizes <= 3 * LARGEST)
-        self.sizes, self.pixels = self.all_sizes[small], np.argwhere(small[labels])
-        self.owners = (np.cumsum(small) - 1)[labels[tuple(self.pixels.T)]]  # each pixel's blot
-        totals = [np.bincount(self.owners, along) for along in self.pixels.T]
-        self.middles = np.rint(totals / self.sizes).astype(int).T
-        self.strokes = ink & ~small[labels]
+    def expected_and_found(setting: NDArray) -> tuple[NDArray, NDArray]:
+        """For each blot: how many like it the dust would give, and how many others there are."""
+        room = np.bincount(setting, blots.areas * (where & blots.clear))
+        kinds = classes * len(room) + setting
+        return rates[classes] * room[setting], np.bincount(kinds, suspects & blots.clear)[kinds] - 1
 
-    def in_quiet_places(self, window: tuple[int, int]) -> tuple[NDArray[np.bool_], int, float]:
-        """Which blots lie in the quietest quarter of the page, its area, and its share of ink.
-
-        A blot's own ink has no say in whether its place is quiet.
-        """
-        nearby = votes(self.ink.view(np.int8), window) + self.ink
-        inside = np.all(2 * abs(self.pixels - self.middles[self.owners]) < window, axis=1)
-        others = nearby[tuple(self.middles.T)] - np.bincount(self.owners, inside)
-        quiet = quietest(nearby)
-        return others <= nearby[quiet].max(), quiet.sum(), self.ink[quiet].mean()
-
-    def are_the_picture(self, alone: NDArray[np.bool_], size: float, cover: float) -> bool:
-        """Whether the blots are stipple, a dither or a screen."""
-        ink = self.ink
-        nothing_larger = self.all_sizes[self.all_sizes > 3 * size].sum() < 0.05 * ink.sum()
-        ink_shuns_ink = np.mean(ink[1:] & ink[:-1]) < ink.mean() ** 2
-        # Among random points, the nearest is about half as far off as the fourth nearest.
-        gaps, _ = scipy.spatial.KDTree(self.middles).query(self.middles[alone], [2, 5])
-        evenly_spaced = np.median(gaps[:, 0] / gaps[:, 1]) > 0.62 + 0.5 / np.sqrt(alone.sum())
-        a_tone = cover > 0.02 and (ink_shuns_ink or self._on_a_lattice(self.sizes <= 1.5 * size))
-        return bool(nothing_larger or evenly_spaced or a_tone)
-
-    def _on_a_lattice(self, which: NDArray[np.bool_]) -> bool:
-        """Whether these blots have a peak in their spectrum. Scatter stays near √Σ size²."""
-        marked = np.zeros(self.ink.shape, np.float32)
-        marked[tuple(self.pixels[which[self.owners]].T)] = 1
-        spectrum = np.abs(scipy.fft.rfft2(marked - scipy.ndimage.uniform_filter(marked, 7)))
-        peak = spectrum[3:-2, 3:].max()  # lines of print make peaks too, but only along an axis
-        return bool(peak > max(6 * np.linalg.norm(self.sizes[which]), 0.2 * marked.sum()))
-
-    def loose_specks(self, alone: NDArray[np.bool_], area: int, size: float) -> NDArray | None:
-        """The blots that are thinner than the pen, or of a size that the dust largely explains.
-
-        A crowd of them is a halftone, and stays. If most are in crowds, none is dust.
-        """
-        kinds = (2 * np.log2(self.sizes)).astype(int)
-        expected = ((np.bincount(kinds, alone) - 1) * self.ink.size / area)[kinds]
-        thin = self.sizes < _pen_width(self.strokes) ** 2 / 2
-        suspects = thin | ((expected > 0) & (self.sizes <= max(2 * size + 2, LARGEST)))
-        tree = scipy.spatial.KDTree(self.middles[suspects])
-        company = tree.query_ball_point(self.middles, REACH, return_length=True)
-        crowded = np.sqrt(company) > np.sqrt(alone.sum() / area * np.pi * REACH**2) + 2
-        dust = thin | (suspects & (expected > 0.5 * np.bincount(kinds, ~crowded)[kinds]))
-        if self.sizes[dust & crowded].sum() > 2e-4 * self.ink.size:  # more than a smudge
-            if crowded[dust].mean() > 0.6:
-                return None
-            dust &= ~crowded
-        loose = np.zeros_like(self.ink)
-        loose[tuple(self.pixels[dust[self.owners]].T)] = True
-        return loose
+    expected, found = expected_and_found(np.zeros_like(classes))
+    by_size = suspects & (found < 1.5 * expected)
+    # If the writing has dots of that size too, those keep to a letter or to a line of print.
+    sides = (6, -1, 1, 1), (-1, 6, 1, 1), (1, 1, 6, -1), (1, 1, -1, 6)
+    clues = [*(blots.ink_in(side) > 0 for side in sides), blots.ink_in((0, 0, 80, 80)) > 8]
+    expected, found = expected_and_found(np.dot((1, 2, 4, 8, 16), clues))
+    by_setting = suspects & blots.clear & (found <= 2 * expected + np.sqrt(expected))
+    thinner_than_the_pen = where & (blots.sizes < _pen_width(blots.strokes) ** 2 / 2)
+    return (by_size | by_setting | thinner_than_the_pen) & ~crowded
 
 
-def speck_evidence(y: NDArray, dust: Noise) -> NDArray[np.float32]:
+def speck_evidence(y: NDArray, dust: Dust) -> NDArray[np.float32]:
     """How much a pixel says for its colour, once the loose specks are gone and the rest cling on.
 
     The pixels of a speck are wrong together, so each counts for less. One in a stroke or a gap that
     is too thin to hide a speck counts in full.
     """
-    side, strength = int(np.sqrt(dust.speck_size)), np.full(y.shape, dust.eta, np.float32)
-    for colour, power in ((1, 0.45), (-1, 0.3)):  # most dust is dark
-        strength[scipy.ndimage.grey_opening(y == colour, (side, side))] /= dust.speck_size**power
+    size, eta = dust.noise.speck_size, np.arctanh(1 - 2 * dust.noise.level)
+    strength, side = np.where(dust.where, np.float32(eta), np.inf), int(np.sqrt(size))
+    strength[scipy.ndimage.grey_opening(y == dust.colour, (side, side))] /= size**0.45
+    if dust.colour > 0:  # dust may come with holes, which thin strokes cannot show
+        strength[scipy.ndimage.grey_opening(y < 0, (side, side))] /= size**0.3
+    else:
+        strength[y > 0] = np.inf
     return strength
 
 
-def _pen_width(strokes: NDArray[np.bool_]) -> float:
+def _pen_width(strokes: Mask) -> float:
     """Twice the area of the ink over the length of its outline, but no more than a speck is."""
     outline = sum(np.count_nonzero(np.diff(strokes, axis=axis)) for axis in (0, 1))
     return min(2 * np.count_nonzero(strokes) / max(outline, 1), 4)

@@ -72,13 +72,15 @@ def survey(y: ArrayLike) -> Survey:
     on_paper, on_ink = np.max([noise.rates for noise in noises], axis=0)
     # A texture's dots, and strokes that dropouts have broken up, only look like dust.
     misleading = on_ink > on_paper + 0.1 or any(noise.at_least for noise in noises)
-    dust = None if grey or misleading else find_specks(picture, on_paper)
-    if dust:
-        picture[dust.loose] = -1
+    dusts = []
+    for colour in () if grey or misleading else (1, -1):
+        dusts += find_specks(picture, colour, on_paper if colour > 0 else on_ink)
+    for dust in dusts:
+        picture[dust.loose] = -dust.colour
         noises.append(dust.noise)
 
     evidence, readings, cautious = np.zeros((3, *picture.shape), np.float32)
-    noisy = (picture == 0) | bool(dust)
+    noisy = picture == 0
     for noise, where in levels:
         evidence[where] = noise.evidence(picture[where])
         readings[where] = noise.readings(picture[where])
@@ -86,8 +88,10 @@ def survey(y: ArrayLike) -> Survey:
         # A patch of light noise might be the grain of a halftone.
         might_be_grain = not grey and noise.share < 1 and noise.level < 0.05
         cautious[where] = SURE * picture[where] if might_be_grain else evidence[where]
-    if dust and dust.noise.level > 0.001:  # with less, next to none of it touches the writing
-        evidence = picture * np.minimum(np.abs(evidence), speck_evidence(picture, dust.noise))
+    for dust in dusts:
+        noisy |= dust.where
+        if dust.noise.level > 0.001:  # with less, next to none of it touches the writing
+            evidence = picture * np.minimum(np.abs(evidence), speck_evidence(picture, dust))
     pinned = frame.take(np.isinf(y))
     evidence[pinned] = 10 * SURE * picture[pinned]
 
