@@ -569,8 +569,8 @@ ml.check("held-out score", score)
 #
 # *Afterwards, it takes a second opinion.* The shelf knows writing, but not the fine dots with which
 # a newspaper prints a grey. Such textures repeat, so a pixel can be predicted from others on the
-# same page that have the same neighbours. Wherever that predicts the noisy pixels better than the
-# prior does, `denoise` uses it instead.
+# same page that have the same neighbours, and by a wide kernel that is fitted to the page itself.
+# Wherever those predict the noisy pixels better than the prior does, `denoise` uses them instead.
 #
 # ## Checking the sampler's fields (optional)
 #

@@ -153,10 +153,10 @@ def test_a_small_texture_whose_noise_is_misjudged_is_not_made_worse(name, side, 
     assert ml.error_rate(ml.denoise(noisy), clean) <= 1.02 * ml.error_rate(noisy, clean)
 
 
-def test_a_rate_that_texture_leaves_in_doubt_is_reported_as_a_floor():
-    noise = ml.denoising.estimate_noise(ml.flip_noise(CLEAN["dithered pale ramp"], 0.03))
-    assert str(noise).startswith("at least")
-    assert 0.005 < noise.flip_rate < 0.03
+def test_a_rate_that_texture_leaves_in_doubt_is_reported_as_rough():
+    noise = ml.denoising.estimate_noise(ml.flip_noise(CLEAN["dithered photo"], 0.05))
+    assert str(noise).startswith("roughly")
+    assert noise.flip_rate == pytest.approx(0.05, rel=0.5)
 
 
 def test_gaussian_noise_on_hatching():

@@ -29,7 +29,7 @@ def _trust(page: Survey, mean: NDArray, by_page: NDArray) -> NDArray:
     """From 0 where the prior predicts a patch better, to 1 where the page's own patterns do."""
     # A chain is slow to forget a pixel's own evidence, which flatters the prior. On writing that
     # does no harm, but on a texture the prior must win by far. One line of print is no texture.
-    is_texture = page.noise.at_least or agreement(page.picture, page.picture != 0) < -4
+    is_texture = page.noise.rough or agreement(page.picture, page.picture != 0) < -4
     head_start = -min(100 * page.noise.level, 3)  # if the noise is light, it may be the picture
     if is_texture and min(mean.shape) > 2 * PATCH:
         head_start = 10

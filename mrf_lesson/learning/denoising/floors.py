@@ -74,4 +74,4 @@ def on_texture(wide: Count, sure: Count, surer: Count, limit: float) -> Noise:
     rate = min(limit, lower - 3 * max(upper - lower, 0))
     if rate < 0.001:
         return Noise(flip_rate=0.0)
-    return Noise(flip_rate=float(rate), at_least=bool(rate < 0.8 * wide[0] / wide[1]))
+    return Noise(flip_rate=float(rate), rough=bool(rate < 0.8 * wide[0] / wide[1]))

@@ -25,7 +25,7 @@ class Noise:
     share: float = 1  # how much of the page has this noise
     zoom: float = 1  # how much the page was enlarged after the noise fell
     missing: float = 0  # the share of pixels that are 0
-    at_least: bool = False  # on a texture, which can hide flips, the rate is a cautious one
+    rough: bool = False  # on a texture, which blurs the count, the rate is a cautious guess
     others: tuple["Noise", ...] = ()  # any lesser noise on the same page
 
     def __post_init__(self) -> None:
@@ -73,7 +73,7 @@ class Noise:
         elif self.speck_size > 1:
             text = f"{_percent(self.level)} specks of about {self.speck_size} pixels"
         else:
-            text = "at least " * self.at_least + f"{_percent(self.level)} flips"
+            text = "roughly " * self.rough + f"{_percent(self.level)} flips"
         text += f" on {self.share:.0%} of the page" * (self.share < 0.9)
         text += f", enlarged {self.zoom:.2g} times" * (self.zoom > 1)
         parts = [text] * (self.level > 0 or not self.missing) + [*map(str, self.others)]

@@ -56,8 +56,8 @@ def find_specks(y: NDArray, colour: int, flip_rate: float) -> list[Dust]:
         if cover < 1.5 * flip_rate or singles > 1.2 * flip_rate + 0.002:
             return []  # flips, or the dots of a dither, make blots when they touch
         inside = block_pixels(core(region), y.shape, BLOCK)
-        writing = blots.ink & ~blots.pixels_of(blots.sizes <= 3 * size)
-        writing, needed = (writing, 0.1) if region.all() else (blots.strokes, 0.3)
+        writing = blots.ink & ~blots.pixels_of(blots.is_compact)
+        needed = 0.1 if region.all() else 0.5
         if cover > 0.2 or writing[inside].sum() <= needed * blots.ink[inside].sum():
             return []  # the dots are the picture
         noise = Noise(
@@ -109,11 +109,16 @@ def _floor(blots: Blots, inside: Mask, strict: bool) -> Mask | None:
 
 def _explained(blots: Blots, quiet: Mask, where: Mask) -> Mask:
     """The blots that are more often dust than not, among those alike in size and surroundings."""
+    # The writing may have dots of the same size, but they keep to a letter or to a line of print.
+    sides = (6, -1, 1, 1), (-1, 6, 1, 1), (1, 1, 6, -1), (1, 1, -1, 6)
+    clues = [*(blots.ink_in(side) > 0 for side in sides), blots.ink_in((0, 0, 80, 80)) > 8]
+    sample = quiet & blots.clear & ~clues[1]  # with nothing below, so not the dot of an i
     classes = (2 * np.log2(np.maximum(blots.sizes, 1))).astype(int)
-    seen = np.bincount(classes, quiet & blots.clear & blots.is_speck)
-    rates = np.where(seen > 1, seen - 0.5, 0) / blots.areas[quiet & blots.clear].sum()
+    seen = np.bincount(classes, sample & blots.is_speck)
+    rates = np.where(seen > 1, seen - 0.5, 0) / max(blots.areas[sample].sum(), 1)
     suspects = where & blots.is_compact & (blots.sizes > 0) & (rates[classes] > 0)
-    crowded = np.pi * blots.gaps(suspects, 8) ** 2 * rates.sum() < 2  # as in a halftone
+    # In a halftone, eight lie within the room that two specks of dust would have.
+    crowded = np.pi * blots.gaps(suspects, 8) ** 2 < 2 / max(rates.sum(), 1e-12)
     crowded &= blots.sizes[suspects & crowded].sum() > SMUDGE * blots.ink.size
 
     def expected_and_found(setting: NDArray) -> tuple[NDArray, NDArray]:
@@ -124,9 +129,6 @@ def _explained(blots: Blots, quiet: Mask, where: Mask) -> Mask:
 
     expected, found = expected_and_found(np.zeros_like(classes))
     by_size = suspects & (found < 1.5 * expected)
-    # If the writing has dots of that size too, those keep to a letter or to a line of print.
-    sides = (6, -1, 1, 1), (-1, 6, 1, 1), (1, 1, 6, -1), (1, 1, -1, 6)
-    clues = [*(blots.ink_in(side) > 0 for side in sides), blots.ink_in((0, 0, 80, 80)) > 8]
     expected, found = expected_and_found(np.dot((1, 2, 4, 8, 16), clues))
     by_setting = suspects & blots.clear & (found <= 2 * expected + np.sqrt(expected))
     thinner_than_the_pen = where & (blots.sizes < _pen_width(blots.strokes) ** 2 / 2)
@@ -141,9 +143,9 @@ def speck_evidence(y: NDArray, dust: Dust) -> NDArray[np.float32]:
     """
     size, eta = dust.noise.speck_size, np.arctanh(1 - 2 * dust.noise.level)
     strength, side = np.where(dust.where, np.float32(eta), np.inf), int(np.sqrt(size))
-    strength[scipy.ndimage.grey_opening(y == dust.colour, (side, side))] /= size**0.45
+    strength[scipy.ndimage.grey_opening(y == dust.colour, (side, side))] /= size**0.55
     if dust.colour > 0:  # dust may come with holes, which thin strokes cannot show
-        strength[scipy.ndimage.grey_opening(y < 0, (side, side))] /= size**0.3
+        strength[scipy.ndimage.grey_opening(y < 0, (side, side))] /= size**0.45
     else:
         strength[y > 0] = np.inf
     return strength

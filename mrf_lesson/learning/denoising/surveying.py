@@ -71,7 +71,7 @@ def survey(y: ArrayLike) -> Survey:
     noises = [noise for noise, _ in levels]
     on_paper, on_ink = np.max([noise.rates for noise in noises], axis=0)
     # A texture's dots, and strokes that dropouts have broken up, only look like dust.
-    misleading = on_ink > on_paper + 0.1 or any(noise.at_least for noise in noises)
+    misleading = on_ink > on_paper + 0.1 or any(noise.rough for noise in noises)
     dusts = []
     for colour in () if grey or misleading else (1, -1):
         dusts += find_specks(picture, colour, on_paper if colour > 0 else on_ink)
