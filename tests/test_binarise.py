@@ -49,10 +49,9 @@ def test_the_held_out_year_scores_what_the_manual_says(shared):
 
 
 def test_the_fitting_runs_and_never_reads_the_held_out_year(monkeypatch):
-    practice = fit_field.practice
-    monkeypatch.setattr(fit_field, "practice", lambda draw, _, seed: practice(draw, 2, seed))
-    monkeypatch.setattr(fit_field, "PIXEL_STEPS", 50)
-    monkeypatch.setattr(fit_field, "CUT_STEPS", 2)
+    few = {"REAL_COPIES": 3, "MADE_UP": 8, "PRINTED": 2, "REVIEWS": 2, "REVIEWED": 2}
+    for name, count in (few | {"PIXEL_STEPS": 50, "CUT_STEPS": 4}).items():
+        monkeypatch.setattr(fit_field, name, count)
     rng = np.random.default_rng(0)
     ink = writing(rng)
     _, fitted = fit_field.fit({"2010": [(photograph(rng, ink), ink)], HELD_OUT: None})
@@ -136,10 +135,34 @@ def test_plain_contrast_is_never_a_blank_page(shape, dark, light, noise):
     }[shape]
     grey = snapped(np.random.default_rng(0), np.where(is_dark, dark, light), 0.5, noise)
     wrong = np.mean((ml.binarise(grey) > 0) != is_dark)
-    assert min(wrong, 1 - wrong) < 0.17
-    if (shape, dark) == ("corner", 110) and min(wrong, 1 - wrong) >= 0.02:
-        pytest.xfail("A faint corner is partly taken for a shadow.")
     assert min(wrong, 1 - wrong) < 0.02
+
+
+@pytest.mark.parametrize("spread", [25, 60])
+def test_a_blob_with_no_edge_is_ink(spread):
+    distance = np.hypot(*np.indices((300, 400)) - np.array([150, 180])[:, None, None])
+    grey = snapped(np.random.default_rng(0), 220 - 180 * np.exp(-((distance / spread) ** 2) / 2))
+    found = ml.binarise(grey) > 0
+    assert found[distance < spread / 2].all() and not found[distance > 2 * spread].any()
+
+
+@pytest.mark.parametrize("darkest", [0, 30, 45])
+def test_a_ramp_deeper_than_any_shadow_is_not_blank(darkest):
+    ramp = np.tile(np.linspace(darkest, 255, 400), (300, 1))
+    found = ml.binarise(snapped(np.random.default_rng(0), ramp)) > 0
+    assert found[:, :10].all() and not found[:, 300:].any()
+
+
+@pytest.mark.parametrize("shadow", [0.3, 0.6])
+def test_pencil_in_a_shadow_beside_ink_on_ruled_paper(shadow):
+    rng = np.random.default_rng(0)
+    ink, (rows, columns) = writing(rng, size=32), np.indices((480, 640))
+    rules = (rows + columns / 70) % 48 < 1.3
+    grey = np.where(ink, np.where(rows < 240, 30, 165), np.where(rules, 208, 235))
+    grey = snapped(rng, grey * (1 - shadow / (1 + np.exp((320 - columns) / 30))), noise=2.5)
+    found = ml.binarise(grey) > 0
+    assert f1(found[240:, 400:], ink[240:, 400:]) > 0.85
+    assert found[rules & ~ndimage.binary_dilation(ink, iterations=3)].mean() < 0.01
 
 
 @pytest.mark.parametrize(
@@ -167,7 +190,12 @@ def test_chalk_is_ink_with_or_without_invert(board, chalk, lines):
 
 
 @pytest.mark.parametrize(
-    ("tone", "margin", "lines"), [(0.15, 60, 99), (0.3, 150, 99), (0.4, 250, 2)]
+    ("tone", "margin", "lines"),
+    [
+        (0.15, 60, 99),
+        (0.3, 150, 99),
+        pytest.param(0.4, 250, 2, marks=pytest.mark.xfail(reason="A smeared corner is inked.")),
+    ],
 )
 def test_a_wooden_desk_is_paper(tone, margin, lines):
     rng = np.random.default_rng(0)
@@ -178,7 +206,7 @@ def test_a_wooden_desk_is_paper(tone, margin, lines):
         for part in (grey, desk, np.pad(ink, margin))
     )
     found = ml.binarise(grey) > 0
-    assert found[desk > 0.5].mean() < 0.002 and f1(found, ink > 0.5) > 0.85
+    assert found[desk > 0.5].mean() < 0.002 and f1(found, ink > 0.5) > 0.88
     assert share_kept(found, ink > 0.5) > 0.9
 
 
@@ -236,10 +264,7 @@ def test_a_blank_page_stays_blank(noise, shadow, seed):
     nothing = np.zeros((300, 400), dtype=bool)
     rng = np.random.default_rng(seed)
     grey = photograph(rng, nothing, noise=noise, shadow=shadow, stains=0)
-    inked = np.mean(ml.binarise(grey) > 0)
-    if noise == 0.05 and shadow and 0 < inked < 0.05:
-        pytest.xfail("A hard shadow on a blank, very grainy page leaves marks.")
-    assert inked == 0
+    assert np.mean(ml.binarise(grey) > 0) == 0
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,13 +1,13 @@
 """Fit the networks behind `binarise`: python -m tools.fit_field FOLDER
 
 FOLDER holds pages named YEAR-NAME.png, each with a YEAR-NAME-truth.png in which black is ink.
+Runs differ in which rare pictures they get wrong, so test new weights before keeping them.
 The shipped weights come from the 26 pages of the contests H-DIBCO 2010 and DIBCO 2011, labelled by
 their organisers, and from made-up pictures. The pages of 2012 are only scored.
 """
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -22,23 +22,17 @@ from benchmarks.binarise_quality import HELD_OUT, ink_f1, no_links, read_pages
 from mrf_lesson.images import field
 from mrf_lesson.images.field import Network, Picture, evidence_and_links, layers
 from mrf_lesson.images.measures import CELL
+from mrf_lesson.images.windows import brightest, darkest, halve
 
-from .synthetic_photos import (
-    Pair,
-    awkward_scene,
-    bare_page,
-    between,
-    broad_or_bare,
-    faint_or_soft,
-    made_up_page,
-    phone_photo,
-    spoiled_page,
-)
+from .synthetic_photos import Pair, between, made_up_page, printed_page, spoiled_page
 
-PATCHES, SIDE = 9, 48  # the squares that are kept from each picture
+SIDE = 48  # of the squares that are kept from each picture
+REAL_COPIES = 32  # spoiled copies of each real page
+MADE_UP, PRINTED = 5000, 700  # made-up pictures of any kind, and of plain print
+REVIEWS, REVIEWED = 6, 400  # how often each stage looks for its mistakes, and on how many pictures
 REAL_SHARE = 0.5
-WIDE, NARROW = (64, 32, 8), (32, 16, 3)  # the sizes of the networks' layers
-PIXEL_STEPS, CUT_STEPS = 90_000, 2_600
+WIDE, NARROW = (80, 40, 10), (36, 18, 3)  # the sizes of the networks' layers
+PIXEL_STEPS, CUT_STEPS = 100_000, 3_800
 GROSS = 4  # a streak or a hole counts this many times as much as a slip along an outline
 UNITS = np.float32([[1], [10], [2]])  # of vote, trust and grip, so that all learn at one pace
 
@@ -51,67 +45,74 @@ class Patches(NamedTuple):
     ink: np.ndarray
 
 
-def patches_of(rng: Generator, grey: np.ndarray, ink: np.ndarray) -> list[tuple]:
-    """Squares from anywhere, and from where there is a mark, whether it is ink or not."""
-    picture = Picture(grey)
-    if picture.negative:  # its labels would be the wrong way round
-        return []
-    marks = np.exp(picture.surroundings[..., 7].astype(float)).ravel() ** 2
-    kept = []
-    for n in range(PATCHES):
-        cell = rng.choice(marks.size, p=marks / marks.sum()) if n % 2 else rng.integers(marks.size)
-        corner = np.unravel_index(cell, picture.surroundings.shape[:2]) - rng.integers(12, size=2)
+def patches_of(
+    rng: Generator, picture: Picture, ink: np.ndarray, interest: np.ndarray, count: int
+) -> Iterator[tuple]:
+    """Squares round cells that are picked in proportion to their interest."""
+    if picture.negative or not count:  # a negative's labels would be the wrong way round
+        return
+    for cell in rng.choice(interest.size, count, p=interest.ravel() / interest.sum()):
+        corner = np.unravel_index(cell, interest.shape) - rng.integers(SIDE // CELL, size=2)
         corner = CELL * corner.clip(0, (np.array(ink.shape) - SIDE) // CELL)
         window = tuple(slice(start, start + SIDE) for start in corner)
         close, *rest = picture.measure(window)
-        kept.append(
-            (np.stack([*close], -1).astype(np.float16), *map(np.copy, [*rest, ink[window]]))
-        )
-    return kept
+        yield np.stack([*close], -1), *rest, ink[window]
 
 
-def practice(draw: Callable[[Generator], Pair], count: int, seed: int) -> Patches:
-    rng, kept = np.random.default_rng(seed), []
-    for _ in ml.progress(range(count), "Measuring"):
-        kept += patches_of(rng, *draw(rng))
-    return Patches(*map(np.stack, zip(*kept, strict=True)))
+def practice(rng: Generator, pair: Pair, count: int) -> Iterator[tuple]:
+    """Squares from anywhere, and as many from where there is a mark, whether it is ink or not."""
+    marks = np.square(ndimage.morphological_gradient(halve(halve(pair[0])), 3), dtype=float) + 1e-9
+    return patches_of(rng, Picture(pair[0]), pair[1], marks + marks.mean(), count)
 
 
-def real_practice(pages: list[Pair], seed: int) -> list[Patches]:
-    """Spoiled copies of the pages, some from close up."""
-    return [
-        practice(partial(spoiled_page, pages=pages), 26 * len(pages), seed),
-        practice(partial(spoiled_page, pages=pages, close=True), 3 * len(pages), seed),
-    ]
-
-
-def made_up_practice() -> list[Patches]:
-    return [
-        practice(made_up_page, 1200, 0),
-        practice(awkward_scene, 900, 0),
-        practice(bare_page, 800, 0),
-        practice(phone_photo, 900, 0),
-        practice(faint_or_soft, 800, 0),
-        practice(broad_or_bare, 500, 0),
-    ]
+def mistakes(rng: Generator, pair: Pair, find_ink: Callable) -> Iterator[tuple]:
+    """Squares in which `find_ink` is grossly wrong. Random squares would seldom show them."""
+    picture, ink = Picture(pair[0]), pair[1]
+    found = find_ink(*picture.field(np.s_[0 : ink.shape[0], 0 : ink.shape[1]])) > 0
+    streaks, gaps = found & ~brightest(ink, 2), ink & ~brightest(found, 2)
+    wrong = halve(halve(np.float32(streaks | gaps))).astype(float)
+    return patches_of(rng, picture, ink, wrong, min(int(np.log1p(wrong.sum())), 3))
 
 
 class Learner:
-    """The two networks, with back-propagation and Adam's steps."""
+    """The two networks and what they practise on, with back-propagation and Adam's steps."""
 
-    def __init__(self, real: list[Patches], made_up: list[Patches]) -> None:
-        self.rng = np.random.default_rng(0)
-        self.data = Patches(*map(np.concatenate, zip(*real, *made_up, strict=True)))
-        self.real = sum(len(patches.ink) for patches in real)
-        ink = self.data.ink
-        plain = ndimage.maximum_filter(ink, (1, 7, 7)) == ndimage.minimum_filter(ink, (1, 7, 7))
-        plain[: self.real] = False  # only made-up pictures have labels that are beyond doubt
-        self.stakes = np.where(plain, np.uint8(GROSS), np.uint8(1))
-        samples = (part[::3, ::7, ::7].astype(np.float32) for part in self.data[:2])
+    def __init__(self, pages: list[Pair]) -> None:
+        self.rng = rng = np.random.default_rng(0)
+        self.size, self.reviews = 0, REVIEWS
+        room = 9 * REAL_COPIES * len(pages) + 5 * (MADE_UP + PRINTED) + 6 * REVIEWS * REVIEWED
+        first = next(practice(rng, made_up_page(rng), 1))
+        kinds = np.float16, np.float16, np.float32, np.float32, bool
+        self.data = Patches(*map(np.empty, ((room, *part.shape) for part in first), kinds))
+        self.stakes = np.ones(self.data.ink.shape, np.uint8)
+        for _ in ml.progress(range(REAL_COPIES * len(pages)), "Measuring real pages"):
+            self.keep(practice(rng, spoiled_page(rng, pages), 9), beyond_doubt=False)
+        self.real = self.size
+        for _ in ml.progress(range(MADE_UP), "Measuring made-up pictures"):
+            self.keep(practice(rng, made_up_page(rng), 5))
+        samples = (part[: self.size : 3, ::7, ::7].astype(np.float32) for part in self.data[:2])
         self.scales = [(part.mean((0, 1, 2)), part.std((0, 1, 2))) for part in samples]
         self.wide = self._random(self.data.around.shape[-1], *WIDE)
         self.narrow = self._random(self.data.close.shape[-1] + WIDE[-1], *NARROW)
         self.speeds, self.sizes = ([0 * w for w in self.wide + self.narrow] for _ in range(2))
+
+    def keep(self, patches: Iterator[tuple], beyond_doubt: bool = True) -> None:
+        for patch in patches:
+            for store, part in zip(self.data, patch, strict=True):
+                store[self.size] = part
+            if beyond_doubt:
+                self.stakes[self.size][brightest(patch[-1], 3) == darkest(patch[-1], 3)] = GROSS
+            self.size += 1
+
+    def rates(self, steps: int, highest: float, label: str, find_ink: Callable) -> Iterator[float]:
+        """The size of each step. Now and then, fresh pictures are searched for mistakes."""
+        reviews = np.linspace(0.1 * steps, 0.8 * steps, self.reviews).astype(int).tolist()
+        for step in ml.progress(range(steps), label):
+            if step in reviews:
+                with mock.patch.object(field, "networks", self.networks):
+                    for _ in range(REVIEWED):
+                        self.keep(mistakes(self.rng, made_up_page(self.rng), find_ink))
+            yield highest * min(50 * step / steps, 1 - step / steps)
 
     def _random(self, *sizes: int) -> Network:
         network = []
@@ -122,7 +123,7 @@ class Learner:
 
     def choose(self, count: int) -> np.ndarray:
         real = self.rng.random(count) < REAL_SHARE
-        return self.rng.integers(self.real * ~real, np.where(real, self.real, len(self.data.ink)))
+        return self.rng.integers(self.real * ~real, np.where(real, self.real, self.size))
 
     def forward(self, close: np.ndarray, around: np.ndarray, cell: np.ndarray) -> np.ndarray:
         """Vote, trust and grip for each pixel of `close`, whose row of `around` is `cell`."""
@@ -169,26 +170,27 @@ def _back(network: Network, values: list, slopes: np.ndarray) -> tuple[Network, 
     return gradients, slopes
 
 
-def rates(steps: int, highest: float, label: str) -> Iterator[float]:
-    return ml.progress(
-        np.interp(range(steps), (0, steps / 50, steps), (0, highest, 0)).tolist(), label
-    )
+def pixel_slopes(learner: Learner, count: int = 1024) -> tuple[np.ndarray, np.ndarray]:
+    """Logistic regression: the vote predicts ink, and the grip that a brighter neighbour agrees.
 
-
-def learn_pixel_by_pixel(learner: Learner, count: int = 1024) -> None:
-    """Logistic regression: the vote predicts ink, and the grip that a brighter neighbour agrees."""
+    This gives the loss's slopes at some random pixels, and what is at stake at each.
+    """
     data, rng = learner.data, learner.rng
-    for rate in rates(PIXEL_STEPS, 5e-3, "Pixel by pixel"):
-        patch, (i, j) = learner.choose(count), rng.integers(SIDE, size=(2, count))
-        step = np.array([[0, 1, 0, -1], [1, 0, -1, 0]])[:, rng.integers(4, size=count)]
-        here, beside = (patch, i, j), (patch, *((i, j) + step).clip(0, SIDE - 1))
-        around = data.around[patch, i // CELL, j // CELL]
-        vote, _, grip = learner.forward(data.close[here], around, np.arange(count))
-        slopes = np.zeros((3, count), np.float32)
-        slopes[0] = (expit(2 * vote) - data.ink[here]) * learner.stakes[here]
-        slopes[2] = (expit(grip / 2) - (data.ink[beside] == data.ink[here])) / 2
-        slopes[2] *= data.soft[beside] > data.soft[here]
-        learner.step(slopes, rate)
+    patch, (i, j) = learner.choose(count), rng.integers(SIDE, size=(2, count))
+    step = np.array([[0, 1, 0, -1], [1, 0, -1, 0]])[:, rng.integers(4, size=count)]
+    here, beside = (patch, i, j), (patch, *((i, j) + step).clip(0, SIDE - 1))
+    around = data.around[patch, i // CELL, j // CELL]
+    vote, _, grip = learner.forward(data.close[here], around, np.arange(count))
+    slopes = np.zeros((3, count), np.float32)
+    slopes[0] = (expit(2 * vote) - data.ink[here]) * learner.stakes[here]
+    slopes[2] = (expit(grip / 2) - (data.ink[beside] == data.ink[here])) / 2
+    slopes[2] *= data.soft[beside] > data.soft[here]
+    return slopes, learner.stakes[here]
+
+
+def learn_pixel_by_pixel(learner: Learner) -> None:
+    for rate in learner.rates(PIXEL_STEPS, 5e-3, "Pixel by pixel", lambda y, *links: y):
+        learner.step(pixel_slopes(learner)[0], rate)
 
 
 def learn_through_the_cut(learner: Learner, count: int = 24) -> None:
@@ -198,7 +200,7 @@ def learn_through_the_cut(learner: Learner, count: int = 24) -> None:
     """
     rng, cells = learner.rng, np.arange(count * (SIDE // CELL) ** 2).reshape(-1, SIDE // CELL)
     cell = cells.repeat(CELL, 0).repeat(CELL, 1).ravel()
-    for rate in rates(CUT_STEPS, 1e-3, "Through the cut"):
+    for rate in learner.rates(CUT_STEPS, 1e-3, "Through the cut", field.cut):
         chosen = learner.choose(count)
         close, around, *rest = (part[chosen] for part in learner.data)
         laplacian, soft, ink = (part.reshape(-1, SIDE) for part in rest)  # one above another
@@ -224,17 +226,23 @@ def learn_through_the_cut(learner: Learner, count: int = 24) -> None:
         stakes = learner.stakes[chosen].reshape(y.shape) * (rng.random(y.shape) < 1 / 8)
         slopes[0] += 2.4 * (expit(2 * outputs[0]) - ink) * stakes
         learner.step(slopes.reshape(3, -1), rate)
+        # To tell a shadow from a blot takes far more scenes than a few squares show.
+        slopes, stakes = pixel_slopes(learner, 4096)
+        learner.step(slopes * np.float32([[1], [0], [0]]) * (stakes == GROSS), rate / 2)
 
 
 def fit(pages: dict[str, list[Pair]]) -> Iterator[tuple[Network, Network]]:
     """The networks after each of the two stages, fitted to every year but the held-out one."""
-    years = [year for year in pages if year != HELD_OUT]
-    real = [part for year in years for part in real_practice(pages[year], int(year))]
-    learner = Learner(real, made_up_practice())
+    learner = Learner([page for year in pages if year != HELD_OUT for page in pages[year]])
+    learner.narrow[-2][1] = 0  # no trust, so the vote stands alone
     learn_pixel_by_pixel(learner)
-    learner.narrow[-2][1], learner.narrow[-1][1] = 0, 0  # no trust, so the vote stands alone
     yield learner.networks()
     learner.narrow[-1][1] = 1  # trust starts out the same everywhere
+    learn_through_the_cut(learner)
+    # Mistakes are mostly of rare kinds, so end with more of the commonest.
+    for _ in ml.progress(range(PRINTED), "Measuring plain print"):
+        learner.keep(practice(learner.rng, printed_page(learner.rng), 5))
+    learner.reviews = 0
     learn_through_the_cut(learner)
     yield learner.networks()
 

@@ -18,6 +18,8 @@ from mrf_lesson.images.measures import CELL
 from mrf_lesson.images.windows import Greys
 
 _TILE, _MARGIN = 432, 8  # a large picture is cut in overlapping tiles, to spare memory
+_LETTER = 60  # pixels; a page with less ink is blank
+_DEEPEST_SHADOW = 0.22  # of white. A picture that goes darker is not blank, even if it has no edge
 
 
 def binarise(grey: ArrayLike) -> Page:
@@ -37,6 +39,8 @@ def binarise(grey: ArrayLike) -> Page:
     for (rows, kept_rows), (columns, kept_columns) in progress(tiles, "Finding the ink"):
         ink = cut(*picture.field((rows, columns)))
         page[rows, columns][kept_rows, kept_columns] = ink[kept_rows, kept_columns]
+    if picture.darkest < _DEEPEST_SHADOW and np.count_nonzero(page > 0) < _LETTER:
+        return pixels.threshold(grey < (float(grey.min()) + float(grey.max())) / 2)
     return page
 
 

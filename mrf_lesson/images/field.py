@@ -44,6 +44,7 @@ class Picture:
             half = self._flip - half
         cells = halve(half)
         self._white = max(float(np.quantile(cells, 0.99)), float(cells.max()) / 2)
+        self.darkest = float(cells.min()) / self._white
         rows = np.pad(self.greys(np.s_[:: 1 + len(grey) // 100, :]), [(0, 0), (1, 1)], "edge")
         grain = float(np.median(abs(np.diff(rows, 2))))
         self.surroundings = surroundings(np.divide(half, self._white, out=half), grain)

@@ -21,38 +21,41 @@ _GROUND = 12  # a median over this many cells each way leaves no writing, dark o
 def close_up(grey: Greys, soft: Greys) -> Iterator[np.ndarray]:
     """The shape of the greys near each pixel, as 24 pictures. `soft` is a slight blur of them."""
     high, low = {0: soft}, {0: soft}
-    for reach in 1, 3, 7, 15:  # each window is built on the one before
-        high[reach] = brightest(high[reach // 2], reach - reach // 2)
-        low[reach] = darkest(low[reach // 2], reach - reach // 2)
+    for before, reach in pairwise((0, 3, 7, 15)):  # each window is built on the one before
+        high[reach] = brightest(high[before], reach - before)
+        low[reach] = darkest(low[before], reach - before)
     # Shapes are divided by the contrast nearby, so that pencil looks just like print.
     near, far = high[7] - low[7] + 2 * FAINT, high[15] - low[15] + 2 * FAINT
 
-    # Is it darker than its neighbours, at three sizes? On a slope, a bend or a ridge, at two?
+    # Is it darker than its neighbours, at three sizes?
     softer = blur(blur(soft, 1), 2)
     yield from ((a - b) / near for a, b in pairwise([grey, soft, softer, blur(softer, 4)]))
-    slope, bend, ridge = relief(soft)
-    yield from (shape / near for shape in (slope, bend, ridge, *relief(softer)))
 
-    # Where does it stand between the brightest and the darkest?
-    ranges = (high[1], low[1]), (high[3], soft), (soft, low[3]), (soft, low[7])
-    yield from ((top - bottom) / near for top, bottom in ranges)
-    yield brightest(slope, 4) / near
-    yield (darkest(high[3], 3) - soft) / near  # its depth below a closing
-    yield (soft - low[15]) / far
-    yield (darkest(high[15], 15) - soft) / far
+    # If brightness is height, is it on a slope, a bend or a ridge, at two? Beside a cliff?
+    fine, coarse = relief(soft), relief(softer)
+    yield from (shape / near for shape in (*fine, *coarse, brightest(fine[0], 4)))
 
-    # How bright, how bold and how grainy is it here, and how steep and long is the nearest edge?
-    yield from (np.log(size + FAINT) for size in (soft, near, far, blur(abs(grey - soft), 2)))
-    on_edge, steepest, length = edges(soft, slope)
-    yield from (np.log(brightest(steepest, 2) + FAINT), on_edge)
+    # How far is it from the brightest, the darkest and the bare paper, in two windows?
+    for reach, contrast in (3, near), (15, far):
+        paper = darkest(high[reach], reach)
+        yield from ((level - soft) / contrast for level in (high[reach], low[reach], paper))
+    # A ruled line has no brighter paper along its own row or column.
+    yield (np.minimum(closing(soft, 10, axes=[0]), closing(soft, 10, axes=[1])) - soft) / near
+
+    # Is it on an edge, and how steep and how long is the nearest one?
+    on_edge, steepest, length = edges(soft, fine[0])
+    yield from (on_edge, np.log(brightest(steepest, 2) + FAINT))
     yield np.log(1 + np.minimum(brightest(length, 2), 60))
+
+    # How bright, how bold and how grainy is it here?
+    yield from (np.log(size + FAINT) for size in (soft, near, far, blur(abs(grey - soft), 2)))
 
 
 def surroundings(half: Greys, grain: float) -> np.ndarray:
-    """The wider scene, from the picture at half size, as an array of (cells down, across, 33)."""
+    """The wider scene, from the picture at half size, as an array of (cells down, across, 24)."""
     logs = (np.log(size.clip(0) + FAINT) for size in _sizes_around(half, grain))
     a_picture = np.dtype((np.float16, half[::2, ::2].shape))
-    return np.moveaxis(np.fromiter(logs, a_picture, count=33), 0, -1)
+    return np.moveaxis(np.fromiter(logs, a_picture, count=24), 0, -1)
 
 
 def is_negative(half: Greys) -> bool:
@@ -70,20 +73,20 @@ def is_negative(half: Greys) -> bool:
 def _sizes_around(half: Greys, grain: float) -> Iterator[Greys]:
     cells = halve(half)
     step = _step(half)
+    stride = brightest(cells, 2) - darkest(cells, 2)  # as large as `step`, unless the edge is soft
     paper = closing(cells, 2)  # with the strokes painted over
     depth = (paper - darkest(half, 1)[::2, ::2]).clip(0)  # large on a stroke
 
-    # The whole picture. `contrast` comes first, since the field needs it too.
-    contrast, noise = _typical_peak(step), np.median(step)
-    for size in contrast, noise, grain, _typical_peak(depth), depth.std(), 1 - cells.min():
+    # The whole picture. The contrast comes first, since the field needs it too.
+    peaks = (_typical_peak(sizes) for sizes in (step, stride, depth))
+    for size in *peaks, np.median(step), grain, depth.std(), 1 - cells.min():
         yield np.full_like(cells, size)
 
-    # Ever wider windows: is there brighter paper all round, darker ink, a sharp edge, writing?
-    yield from (paper, paper - cells, cells + closing(-cells, 7), blur(darkest(step, 2), 3))
-    for reach in 7, 22, 67:
+    # Wider windows: is there brighter paper all round, darker ink, a sharp edge, grain, writing?
+    for reach in 9, 55:
         yield from (closing(cells, reach) - paper, paper - darkest(cells, reach))
-        yield from (brightest(step, reach), brightest(depth, reach))
-    yield from (brightest(cells, 15) - paper, _widest_closing(cells) - paper)
+        yield brightest(step, reach)
+    yield from (paper, _widest_closing(cells) - paper, blur(darkest(step, 2), 3))
     yield from (scipy.ndimage.uniform_filter(depth, side) for side in (15, 91))
 
     # What is written on ground of this tone, here and anywhere? Light marks make a dark ground a
@@ -96,7 +99,7 @@ def _sizes_around(half: Greys, grain: float) -> Iterator[Greys]:
         total, weight = scipy.ndimage.gaussian_filter1d(sums, 2)
         return (total / (weight + 1e-12)).astype(np.float32)[tone]
 
-    yield from (bare, abs(paper - bare), mean_by_tone(step, np.square(step * step)))
+    yield from (bare, *(mean_by_tone(edge, np.square(step * step)) for edge in (step, stride)))
     for marks in (cells - bare).clip(0) ** 2, (bare - cells).clip(0) ** 2:
         yield np.sqrt(scipy.ndimage.uniform_filter(marks, 31).clip(0))
         yield np.sqrt(np.sqrt(mean_by_tone(marks**2, np.ones_like(marks))))

@@ -1,10 +1,10 @@
 """Averages and extremes over each pixel's window: speed tricks, not method.
 
-SciPy has these filters, at five times the cost. Here a window grows by joining three copies of
+SciPy has these filters, at five times the cost. Here a window grows by joining copies of
 a smaller one, so even a huge window takes only a few passes. Edges are continued outwards.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import scipy
@@ -28,10 +28,11 @@ def darkest(grey: Greys, reach: int) -> Greys:
     return _extreme(np.pad(grey, reach, "edge"), np.minimum, reach)
 
 
-def closing(grey: Greys, reach: int) -> Greys:
-    """Fill every dark mark that is narrower than 2·reach + 1 pixels."""
-    padded = np.pad(grey, 2 * reach, "edge")  # so a shadow from one side is not a narrow mark
-    return _extreme(_extreme(padded, np.maximum, reach), np.minimum, reach)
+def closing(grey: Greys, reach: int, axes: Sequence[int] = (0, 1)) -> Greys:
+    """Fill every dark mark that is narrower than 2·reach + 1 pixels along any of these axes."""
+    margins = [(2 * reach * (axis in axes),) * 2 for axis in (0, 1)]
+    padded = np.pad(grey, margins, "edge")  # so a shadow from one side is not a narrow mark
+    return _extreme(_extreme(padded, np.maximum, reach, axes), np.minimum, reach, axes)
 
 
 def median(grey: Greys, reach: int) -> Greys:
@@ -52,15 +53,16 @@ def halve(grey: Greys) -> Greys:
     return grey / np.float32(4)
 
 
-def _extreme(padded: Greys, pick: Callable, reach: int) -> Greys:
+def _extreme(padded: Greys, pick: Callable, reach: int, axes: Sequence[int] = (0, 1)) -> Greys:
     covered = 1
     while covered <= 2 * reach:
         step = min(covered, 2 * reach + 1 - covered)
-        padded, covered = _join(padded, pick, step), covered + step
+        padded, covered = _join(padded, pick, step, axes), covered + step
     return padded
 
 
-def _join(grey: Greys, combine: Callable, step: int) -> Greys:
+def _join(grey: Greys, combine: Callable, step: int, axes: Sequence[int] = (0, 1)) -> Greys:
     """Combine the four corners of every square of side `step`. The result is that much smaller."""
-    rows = combine(grey[step:], grey[:-step])
-    return combine(rows[:, step:], rows[:, :-step])
+    if 0 in axes:
+        grey = combine(grey[step:], grey[:-step])
+    return combine(grey[:, step:], grey[:, :-step]) if 1 in axes else grey
