@@ -357,8 +357,8 @@ print("After binarise,", my_result)
 # %% [markdown]
 # Check both against your photo, because they fail in different ways. Ours hollows out any mark that
 # is broader than the window, since the closing takes it for a shadow. It also loses writing that is
-# paler than the level, which you can raise with `level=0.9` in `cut_page`. The package can lose
-# faint pencil too, and may keep pieces of ruled lines. Save whichever is better.
+# paler than the level, which you can raise with `level=0.9` in `cut_page`. The package can keep
+# strong show-through, or take a dark stain for ink. Save whichever is better.
 
 # %%
 # To save it, remove the # from the next line. For our field's page, put by_hand for my_result.
@@ -484,9 +484,9 @@ ml.show(*scratch_and_mend(2), *scratch_and_mend(7), columns=3)
 #
 # 1. **Check.** A picture with only two tones is returned pixel for pixel. One that is plainly light
 #    writing on a dark ground is turned into its negative.
-# 2. **Measure.** Each pixel is described by 57 numbers, such as how much darker it is than the bare
+# 2. **Measure.** Each pixel is described by 48 numbers, such as how much darker it is than the bare
 #    paper, how steep the nearest edge is, and how grainy the photo is.
-# 3. **Weigh.** A small neural network, which is a formula with about 6,000 adjustable weights, turns
+# 3. **Weigh.** A small neural network, which is a formula with about 8,000 adjustable weights, turns
 #    those into three numbers. The *vote* says how much the pixel looks like ink. The *trust* says how
 #    far to believe its Laplacian, and the evidence is vote + trust × Laplacian. The *grip* is the
 #    weight of its links to brighter neighbours. It is weak on the last pixel of a stroke.
@@ -512,15 +512,15 @@ ml.show(
 # %% [markdown]
 # The learned links ring the strokes, as ours did. The evidence is speckled, since the Laplacian
 # magnifies grain. But that cancels inside a patch, once the links hold the patch together. The cut
-# scores 0.95, close to our own field's 0.96.
+# scores 0.90, and keeps the darkest of the show-through. Our own field scored 0.96, but we tuned it
+# on this very photo, and this one has to serve for any.
 #
 # The weights were fitted to thousands of made-up pictures, and to 26 real damaged pages whose ink
 # had been marked for the DIBCO scanning contests. There were two stages, and each was scored on 14
 # other real pages. In the first, each vote learned to predict its own pixel. Those votes, with no
-# Laplacian and no links, have a mean F1 of 0.932. In the second, all the weights were adjusted to
-# make the *cut* come out right, and the whole field has 0.951. So on those pages, a good classifier
-# of single pixels gets most of the way. The field closes about a quarter of the gap from there to
-# 1.
+# Laplacian and no links, have a mean F1 of 0.929. In the second, all the weights were adjusted to
+# make the *cut* come out right, and the whole field has 0.953. So on those pages, a good classifier
+# of single pixels gets most of the way. The field closes about a third of the gap from there to 1.
 #
 # Neither those 14 pages nor this lesson's photos were fitted. But they were in view while the
 # method was designed, so expect less on yours.

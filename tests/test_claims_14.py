@@ -159,8 +159,8 @@ def test_a_thin_scratch_is_bridged_and_a_thick_one_is_not():
 def test_the_account_of_binarise():
     lesson = says(
         "14",
-        "Each pixel is described by 57 numbers",
-        "about 6,000 adjustable weights",
+        "Each pixel is described by 48 numbers",
+        "about 8,000 adjustable weights",
         "It is weak on the last pixel of a stroke",
         "Only the steps across the patch's rim are left",
         "A picture with only two tones is returned pixel for pixel",
@@ -168,7 +168,7 @@ def test_the_account_of_binarise():
     )
     picture = field.Picture(lesson.snapshot)
     close, around, laplacian, _ = picture.measure(np.s_[0:40, 0:40])
-    assert len(list(close)) + around.shape[-1] == 57
+    assert len(list(close)) + around.shape[-1] == 48
     b = picture.greys(np.s_[0:40, 0:40])
     rim = sum((side[[9, 30], 10:30] - side[[10, 29], 10:30]).sum() for side in (b, b.T))
     assert laplacian[10:30, 10:30].sum() * picture.contrast == pytest.approx(rim, abs=1e-3)
@@ -176,10 +176,13 @@ def test_the_account_of_binarise():
     assert np.median(across[on_outline]) < np.median(across[~on_outline]) / 3
     wide, narrow = field.networks()
     assert len(narrow[-1]) == 3
-    assert round(sum(weights.size for weights in wide + narrow), -3) == 6000
-    says("14", "The evidence is speckled", "The cut scores 0.95, close to our own field's 0.96")
+    assert round(sum(weights.size for weights in wide + narrow), -3) == 8000
+    says("14", "The evidence is speckled", "The cut scores 0.90", "Our own field scored 0.96")
+    says("14", "keeps the darkest of the show-through")
+    stray = (lesson.learned_page > 0) & (lesson.real_ink < 0) & ~edges(lesson.real_ink, 2)
+    assert lesson.evened[stray].mean() < np.quantile(lesson.evened[lesson.real_ink < 0], 0.1)
     ours = lesson.cut_page(lesson.evened, lesson.photo_links, 3.2)
-    assert [round(lesson.f1_score(page), 2) for page in (lesson.learned_page, ours)] == [0.95, 0.96]
+    assert [round(lesson.f1_score(page), 2) for page in (lesson.learned_page, ours)] == [0.9, 0.96]
     assert lesson.f1_score(lesson.learned_y) < 0.85
     assert "The same as ml.binarise: True" in printed("14")
     specks = ml.flip_noise(lesson.real_ink, 0.2)
@@ -195,8 +198,8 @@ def test_the_quoted_scores_are_those_of_the_manual():
         for name in ("Votes fitted to stand alone", "\\*\\*`binarise`")
     )
     says("14", f"no links, have a mean F1 of {alone:.3f}", f"the whole field has {whole:.3f}")
-    says("14", "The field closes about a quarter of the gap from there to 1")
-    assert (whole - alone) / (1 - alone) == pytest.approx(0.25, abs=0.05)
+    says("14", "The field closes about a third of the gap from there to 1")
+    assert (whole - alone) / (1 - alone) == pytest.approx(1 / 3, abs=0.05)
 
 
 @pytest.mark.parametrize("speckle", [0, 0.05])

@@ -122,7 +122,7 @@ class Gauge:
             slope = (wide[0] / wide[1] - limit) / (1 - 2 * limit)
             spaced = self._spaced_dots_limit(where)
             if order < -4 or slope > min(limit, 0.03) or grain > limit + 0.005 or spaced < on_paper:
-                return on_texture(wide, sure, surer, min(on_paper, spaced))
+                return on_texture(wide, sure, surer, spaced)
         if on_paper > 0.44:
             return Noise(flip_rate=0.0)
 
